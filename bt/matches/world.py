@@ -1,0 +1,118 @@
+"""The protocol by which a game plugs into the runner."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from bt.plan import Command
+
+
+class Actor(NamedTuple):
+    """Something that decides: a unit, a building or an office. Each gets an agent of its role's tree."""
+
+    id: str
+    """Unique in the match."""
+    role: str
+    view: object
+    """What it may know: a mapping, or an object with attributes, holding the tree's inputs."""
+
+
+class Answer(NamedTuple):
+    """How a command that took time has ended."""
+
+    actor: str
+    command: int
+    result: str
+    """`done`, `failed` or `failed: the reason`."""
+
+
+class Rejected(Exception):
+    """The rules do not allow this command; the message says why."""
+
+
+class Stale(Rejected):
+    """The command's unit or target has gone since the view was made."""
+
+
+class World(Protocol):
+    """A game. It is built as `World(sides=[names], seed=n, **settings)`."""
+
+    @property
+    def now(self) -> float:
+        """Game time."""
+
+    @property
+    def over(self) -> bool: ...
+
+    @property
+    def winner(self) -> str | None: ...
+
+    def actors(self, side: str) -> Iterable[Actor]:
+        """The side's living actors, in the order in which they decide.
+
+        Each actor's commands are dispatched before the next actor is drawn, so a generator can show later
+        actors what earlier ones did. An actor that is no longer listed has died, and its agent is closed.
+        """
+
+    def order(self, side: str, actor: str, command: Command) -> None:
+        """Take a command as if a human player had given it, or raise `Rejected`."""
+
+    def cancel(self, side: str, actor: str, command: Command) -> None:
+        """Withdraw a command given earlier."""
+
+    def end_turn(self) -> Iterable[Answer]:
+        """Advance the game by one turn, and tell which commands have ended."""
+
+
+class Piece(NamedTuple):
+    """One thing on a map."""
+
+    id: str
+    """An actor's id, if it is one."""
+    side: str | None
+    kind: str
+    symbol: str
+    """One character."""
+    x: float
+    y: float
+
+
+@runtime_checkable
+class Mapped(Protocol):
+    """A world that the debugger can draw."""
+
+    def terrain(self) -> Sequence[str]:
+        """Rows of characters, one a tile: ` ` open, `#` blocked, `~` water, `:` marked ground."""
+
+    def pieces(self) -> Iterable[Piece]: ...
+
+
+@runtime_checkable
+class Measured(Protocol):
+    """A world with figures for a match's summary."""
+
+    def metrics(self, side: str) -> Mapping[str, float]: ...
+
+
+@runtime_checkable
+class Saveable(Protocol):
+    """A world whose matches can be saved."""
+
+    def save(self) -> Any:
+        """Its whole state, as plain JSON data."""
+
+    def restore(self, saved: Any) -> None: ...
+
+
+@runtime_checkable
+class Listening(Protocol):
+    """A world that shows players what their units say."""
+
+    def hear(self, actor: str, says: str, group: str | None) -> None:
+        """Called after each of the actor's ticks. `group` is the `group` key of its blackboard."""
+
+
+@runtime_checkable
+class Closing(Protocol):
+    """A world that holds a process or a file."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,26 @@
+"""What a tick hands back to the game."""
+
+from typing import Any
+
+from msgspec import Struct
+from py_trees.common import Status
+
+# Neither class can be part of a reference cycle, so both stay out of the collector's way: games keep
+# thousands of them, and collections are what make a frame late.
+
+
+class Command(Struct, frozen=True, gc=False):
+    """An order for the game. Ids count from 1 for each agent."""
+
+    name: str
+    args: dict[str, Any]
+    id: int
+
+
+class Plan(Struct, frozen=True, gc=False):
+    """The outcome of one tick. Apply `cancelled` before `commands`."""
+
+    status: Status
+    commands: tuple[Command, ...] = ()
+    cancelled: tuple[Command, ...] = ()
+    says: str = ""
