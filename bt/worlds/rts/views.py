@@ -1,0 +1,140 @@
+"""What a tree can read. Every field is worked out when read, so a tree pays only for what it declares."""
+
+from collections.abc import Iterable
+from math import hypot
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
+
+from bt.worlds.rts.snapshot import Thing
+from bt.worlds.rts.survey import Survey
+
+
+def _forward(path: str) -> Any:
+    return property(attrgetter(path))
+
+
+class Place(Struct, frozen=True, gc=False):
+    """A unit, building or point on the map, as one actor sees it."""
+
+    _thing: Thing
+    _viewer: Thing
+    _survey: Survey
+
+    id = _forward("_thing.id")
+    kind = _forward("_thing.kind")
+    x = _forward("_thing.x")
+    y = _forward("_thing.y")
+    health = _forward("_thing.health")
+    armed = _forward("_thing.armed")
+    cost = _forward("_thing.cost")
+    finished = _forward("_thing.finished")
+    modules = _forward("_thing.modules")
+    upgradable = _forward("_thing.upgradable")
+    busy = _forward("_thing.busy")
+    making = _forward("_thing.making")
+
+    @property
+    def distance(self) -> float:
+        """From the actor, in a straight line."""
+        thing, viewer = self._thing, self._viewer
+        return hypot(thing.x - viewer.x, thing.y - viewer.y)
+
+    @property
+    def travel(self) -> float:
+        """From the actor, over the ground."""
+        return self._survey.travel((self._viewer.x, self._viewer.y), (self._thing.x, self._thing.y))
+
+    @property
+    def home_distance(self) -> float:
+        thing, home = self._thing, self._survey.snapshot.home
+        return hypot(thing.x - home.x, thing.y - home.y)
+
+    @property
+    def enemy_start_distance(self) -> float:
+        return self._survey.enemy_starts[self._thing.x, self._thing.y]
+
+    @property
+    def threat_distance(self) -> float:
+        """To the nearest armed enemy that the side sees or remembers."""
+        return self._survey.threats[self._thing.x, self._thing.y]
+
+    @property
+    def building_distance(self) -> float:
+        """To the side's nearest building."""
+        return self._survey.buildings[self._thing.x, self._thing.y]
+
+    @property
+    def defences(self) -> int:
+        """The side's armed buildings beside it, finished or not."""
+        return self._survey.defences[self._thing.x, self._thing.y]
+
+    @property
+    def taken(self) -> bool:
+        """A derrick is known to stand on it."""
+        return self._survey.taken(self._thing)
+
+    @property
+    def unseen_for(self) -> float:
+        """Seconds since a place or an enemy building was in sight; since the start, if it never was."""
+        snapshot = self._survey.snapshot
+        return snapshot.now - snapshot.last_seen.get(self._thing.id, 0)
+
+
+def _places(name: str) -> Any:
+    things = attrgetter(f"_survey.snapshot.{name}")
+    return property(lambda view: view._see(things(view)))
+
+
+def _names(name: str) -> Any:
+    names = attrgetter(f"_survey.snapshot.{name}")
+    return property(lambda view: list(names(view)))
+
+
+class View(Place, frozen=True, gc=False):
+    """An actor's inputs: its own fields as a `Place`, and all that its side knows."""
+
+    power = _forward("_survey.power")
+
+    units = _places("units")
+    buildings = _places("buildings")
+    enemies = _places("enemies")
+    enemy_buildings = _places("enemy_buildings")
+    enemy_starts = _places("enemy_starts")
+    oil = _places("oil")
+    gateways = _places("gateways")
+    sectors = _places("sectors")
+
+    available = _names("available")
+    parts = _names("parts")
+    researched = _names("researched")
+    open_topics = _names("open_topics")
+
+    @property
+    def home(self) -> Place:
+        return Place(self._survey.snapshot.home, self._thing, self._survey)
+
+    @property
+    def nearest_enemy(self) -> Place | None:
+        """The nearest enemy unit in sight."""
+        return min(self.enemies, key=attrgetter("distance"), default=None)
+
+    @property
+    def owned(self) -> dict[str, int]:
+        """Structures of each kind: standing, going up or ordered."""
+        return self._survey.owned.copy()
+
+    @property
+    def standing(self) -> dict[str, int]:
+        """Structures of each kind that have been completed."""
+        return self._survey.standing.copy()
+
+    @property
+    def forces(self) -> dict[str, int]:
+        """Units of each kind: alive or in production."""
+        return self._survey.forces.copy()
+
+    def _see(self, things: Iterable[Thing]) -> list[Place]:
+        viewer, survey = self._thing, self._survey
+        return [Place(thing, viewer, survey) for thing in things]
