@@ -1,0 +1,3 @@
+from bt.cli import main
+
+main(prog_name="bt")

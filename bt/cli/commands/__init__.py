@@ -1,0 +1,1 @@
+"""One file a command. Each holds a click command called `command`; its first line is shown by `bt --help`."""
