@@ -39,3 +39,9 @@ commands:
     turrets: list[text]
   research:
     topics: list[text]
+
+team:
+  trucks_wanted: 1          # the trucks tell the factories
+  wave: 0                   # the commander tells the soldiers: attacks launched so far,
+  target: {x: 0, y: 0}      # where they are going,
+  post: {x: 0, y: 0}        # and where the reserve should stand

@@ -1,0 +1,161 @@
+"""Everything that changes during a match. It is all plain data, which is what a save holds."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct, field
+
+from bt.matches.world import Answer
+from bt.worlds.rts.fog import Memory
+from bt.worlds.rts.orders import Order
+from bt.worlds.rts.snapshot import Thing
+from bt.worlds.rts.survey import Point
+from bt.worlds.skirmish import rules
+
+
+class Job(Struct):
+    """An order being carried out."""
+
+    command: int
+    order: Order
+    route: list[Point] = []
+    plot: Point | None = None
+    """Where a new structure will stand."""
+    target: str | None = None
+    """The building being worked on, or the bay that mends the unit."""
+    design: tuple[str, ...] = ()
+    cost: float = 0
+    paid: bool = False
+    progress: float = 0
+
+
+class Body(Thing, kw_only=True, gc=False):
+    """A unit or a building."""
+
+    toughness: float
+    number: int
+    """Counts its side's things of the same kind."""
+    speed: float = 0
+    damage: float = 0
+    reach: float = 0
+    sight: int = rules.SIGHT
+    work_left: float = 0
+    """Seconds of one truck's work."""
+    engaged: bool = False
+    """It fired last turn."""
+    job: Job | None = None
+
+    @property
+    def working(self) -> bool:
+        """A building goes on working while it gets a module."""
+        return self.finished or self.modules > 0
+
+    @property
+    def pace(self) -> float:
+        return 1 + rules.MODULE_BONUS * (self.modules - (not self.finished))
+
+
+class Player(Struct):
+    name: str
+    seat: int
+    bank: float
+    units: dict[str, Body] = {}
+    buildings: dict[str, Body] = {}
+    researched: list[str] = []
+    memory: Memory = field(default_factory=Memory)
+    made: dict[str, int] = {}
+    """How many of each kind it has ever had."""
+    earned: float = 0
+    kills: int = 0
+    answers: list[Answer] = []
+    """Commands that have ended this turn."""
+
+    def bodies(self) -> list[Body]:
+        return [*self.units.values(), *self.buildings.values()]
+
+    def body(self, id: str) -> Body | None:
+        return self.units.get(id) or self.buildings.get(id)
+
+    def having(self, *kinds: str) -> Iterator[Body]:
+        return (building for building in self.buildings.values() if building.kind in kinds)
+
+    def count(self, kind: str) -> int:
+        """Those that exist and those that are on order."""
+        return sum(kind in (body.kind, body.making) for body in self.bodies())
+
+    def knows(self, topic: str | None) -> bool:
+        return topic is None or topic in self.researched
+
+    def boost(self, what: str) -> float:
+        return 1 + rules.TOPIC_BONUS * sum(rules.TOPICS[topic].boosts == what for topic in self.researched)
+
+    def open_topics(self) -> list[str]:
+        taken = {*self.researched, *(lab.making for lab in self.having("lab"))}
+        return [name for name, topic in rules.TOPICS.items() if name not in taken and self.knows(topic.needs)]
+
+    def add_unit(self, kind: str, at: Point, design: tuple[str, ...]) -> None:
+        parts = [rules.PARTS[name] for name in design]
+        damage = sum(part.damage for part in parts)
+        id, number = self._christen(kind)
+        self.units[id] = Body(
+            id,
+            kind,
+            *at,
+            number=number,
+            armed=damage > 0,
+            cost=sum(part.cost for part in parts),
+            toughness=sum(part.toughness for part in parts),
+            speed=sum(part.speed for part in parts),
+            damage=damage,
+            reach=sum(part.reach for part in parts),
+        )
+
+    def add_building(self, kind: str, at: Point, finished: bool) -> Body:
+        plan = rules.STRUCTURES[kind]
+        id, number = self._christen(kind)
+        self.buildings[id] = Body(
+            id,
+            kind,
+            *at,
+            number=number,
+            armed=plan.damage > 0,
+            cost=plan.cost,
+            finished=finished,
+            work_left=0 if finished else plan.seconds,
+            toughness=plan.toughness,
+            damage=plan.damage,
+            reach=plan.reach,
+            sight=plan.sight,
+        )
+        return self.buildings[id]
+
+    def pay(self, job: Job) -> bool:
+        """A job pays in full when its work begins, and waits until the bank can."""
+        if not job.paid and self.bank >= job.cost:
+            self.bank -= job.cost
+            job.paid = True
+        return job.paid
+
+    def end_job(self, body: Body, result: str | None) -> None:
+        """Give no result for a job that its owner withdrew."""
+        job = body.job
+        if job is None:
+            return
+        if job.paid and body.making and result != "done":
+            self.bank += job.cost  # an unfinished unit or topic is refunded
+        if result:
+            self.answers.append(Answer(body.id, job.command, result))
+        body.job, body.busy, body.making = None, False, None
+
+    def _christen(self, kind: str) -> tuple[str, int]:
+        number = self.made[kind] = self.made.get(kind, 0) + 1
+        return f"{self.name}-{kind}-{number}", number
+
+
+class State(Struct):
+    seed: int
+    wells: int
+    fog: bool
+    players: tuple[Player, Player]
+    turn: int = 0
+    version: Literal[1] = 1

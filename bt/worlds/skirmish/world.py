@@ -1,0 +1,167 @@
+"""The skirmish as the runner sees it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import isfinite
+from random import Random
+from typing import Any, Literal
+
+import msgspec
+
+from bt.matches.world import Actor, Answer, Piece
+from bt.plan import Command
+from bt.worlds.rts.side import PRODUCTS, Side
+from bt.worlds.skirmish import combat, rules
+from bt.worlds.skirmish.jobs import free_plot, give_job, position
+from bt.worlds.skirmish.land import BASE_WELLS, MAX_WELLS, Land, from_seat
+from bt.worlds.skirmish.sight import look, sight_of
+from bt.worlds.skirmish.state import Player, State
+from bt.worlds.skirmish.work import Shift, earn, mark_upgradable
+
+
+class Skirmish:
+    """Two sides race for oil and build armies. A side that loses its last factory is beaten."""
+
+    ROLES = ("commander", "truck", "factory", "lab", "soldier")
+
+    def __init__(
+        self,
+        sides: Sequence[str],
+        seed: int = 0,
+        *,
+        bases: Literal["none", "advanced"] = "none",
+        power: float = 1300,
+        wells: int = 9,
+        fog: bool = True,
+    ) -> None:
+        _check_settings(sides, bases, power, wells, fog)
+        players = Player(sides[0], 0, power), Player(sides[1], 1, power)
+        self._state = State(seed, wells, fog, players)
+        self._land = Land(seed, wells)
+        for player in players:
+            for _ in range(2):
+                player.add_unit("truck", position(self._land.starts[player.seat]), rules.STARTING_TRUCK)
+            if bases == "advanced":
+                self._found_base(player)
+        self._begin_turn()
+
+    @property
+    def now(self) -> float:
+        return self._state.turn * rules.TURN
+
+    @property
+    def over(self) -> bool:
+        return any(map(_beaten, self._state.players))
+
+    @property
+    def winner(self) -> str | None:
+        left = [player.name for player in self._state.players if not _beaten(player)]
+        return left[0] if len(left) == 1 else None
+
+    def actors(self, side: str) -> Iterable[Actor]:
+        return self._sides[side].actors()
+
+    def order(self, side: str, actor: str, command: Command) -> None:
+        player, known = self._players[side], self._sides[side]
+        order = known.check(actor, command)
+        body = player.body(actor)
+        assert body, "only the commander has no body, and it takes no orders"
+        give_job(self._land, player, known, body, order, command.id)
+        known.note(actor, order)
+
+    def cancel(self, side: str, actor: str, command: Command) -> None:
+        player = self._players[side]
+        body = player.body(actor)
+        if body and body.job and body.job.command == command.id:
+            player.end_job(body, None)
+            self._sides[side].note(actor, None)
+
+    def end_turn(self) -> list[Answer]:
+        state = self._state
+        random = Random(f"{state.seed} turn {state.turn}")
+        first, second = random.sample(state.players, 2)  # who wins a dead heat for the same ground
+        both_ways = (first, second), (second, first)
+        for player, enemy in both_ways:
+            earn(player)
+            Shift(self._land, player, enemy, self._sight[player.seat]).work()
+        for player, enemy in both_ways:
+            combat.fire(player, enemy, sight_of(player, state.fog), random)
+        for player, enemy in both_ways:
+            combat.bury(player, enemy)
+        answers = []
+        for player in state.players:
+            answers += player.answers
+            player.answers = []
+            mark_upgradable(player)
+        state.turn += 1
+        self._begin_turn()
+        return answers
+
+    def terrain(self) -> Sequence[str]:
+        return self._land.rows()
+
+    def pieces(self) -> Iterator[Piece]:
+        for well in self._land.oil:
+            yield Piece(well.id, None, "oil", "*", well.x, well.y)
+        for player in self._state.players:
+            for body in (*player.buildings.values(), *player.units.values()):
+                symbol = rules.UNIT_SYMBOLS.get(body.kind) or rules.STRUCTURES[body.kind].symbol
+                yield Piece(body.id, player.name, body.kind, symbol, body.x, body.y)
+
+    def metrics(self, side: str) -> dict[str, float]:
+        player = self._players[side]
+        return {
+            "power_earned": round(player.earned),
+            "derricks": len(list(player.having("derrick"))),
+            "buildings": len(player.buildings),
+            "trucks": sum(not unit.armed for unit in player.units.values()),
+            "army": sum(unit.armed for unit in player.units.values()),
+            "topics": len(player.researched),
+            "kills": player.kills,
+        }
+
+    def save(self) -> Any:
+        return msgspec.json.decode(msgspec.json.encode(self._state))
+
+    def restore(self, saved: Any) -> None:
+        try:
+            self._state = msgspec.convert(saved, State)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"this is not a saved skirmish: {error}") from None
+        self._land = Land(self._state.seed, self._state.wells)
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        state = self._state
+        self._players = {player.name: player for player in state.players}
+        self._sight = [sight_of(player, state.fog) for player in state.players]
+        self._sides = {
+            player.name: Side(player.name, look(state, self._land, player, in_sight), self._land.travel)
+            for player, in_sight in zip(state.players, self._sight, strict=True)
+        }
+
+    def _found_base(self, player: Player) -> None:
+        player.researched += rules.ADVANCED_TOPICS
+        for kind in rules.ADVANCED_BASE:
+            player.add_building(kind, free_plot(self._land, player, None), finished=True)
+        for well in from_seat(self._land.oil, player.seat)[:BASE_WELLS]:
+            player.add_building("derrick", position(well), finished=True)
+
+
+def _beaten(player: Player) -> bool:
+    """Before its first factory, a side lives by its trucks."""
+    if any(player.having(*PRODUCTS)):
+        return False
+    return not player.units or any(kind in player.made for kind in PRODUCTS)
+
+
+def _check_settings(sides: Sequence[str], bases: str, power: float, wells: int, fog: bool) -> None:
+    if len(sides) != 2 or sides[0] == sides[1]:
+        raise ValueError(f"a skirmish needs two sides with different names, not {list(sides)}")
+    if bases not in ("none", "advanced"):
+        raise ValueError(f"bases must be none or advanced, not {bases!r}")
+    if type(power) not in (int, float) or not isfinite(power) or power < 0:
+        raise ValueError(f"power must be a number, 0 or more, not {power!r}")
+    if type(wells) is not int or not BASE_WELLS <= wells <= MAX_WELLS:
+        raise ValueError(f"wells must be a whole number from {BASE_WELLS} to {MAX_WELLS}, not {wells!r}")
+    if type(fog) is not bool:
+        raise ValueError(f"fog must be true or false, not {fog!r}")

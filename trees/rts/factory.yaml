@@ -1,0 +1,59 @@
+name: factory
+about: Keeps up the number of trucks that semperfi asks for, and spends the rest on the army.
+include: vocabulary.yaml
+
+constants:
+  SPARE_POWER: 50           # left for trucks and labs
+  # Best first: a factory takes the first part of each list that has been researched.
+  BODIES:
+    truck: [Body1REC]
+    tank: [Body5REC, Body1REC]
+    cyborg: [CyborgLightBody]
+    vtol: [Body5REC, Body1REC]
+  PROPULSIONS:
+    truck: [wheeled01]
+    tank: [HalfTrack, wheeled01]
+    cyborg: [CyborgLegs]
+    vtol: [V-Tol]
+  TURRETS:
+    truck: [Spade1Mk1]
+    tank: [Cannon2A-TMk1, MG3Mk1, MG2Mk1, MG1Mk1]
+    cyborg: [CyborgChaingun]
+    vtol: [MG1-VTOL]
+  SOLDIER: {factory: tank, cyborg_factory: cyborg, vtol_factory: vtol}
+
+inputs:
+  kind: Structure
+  power: number
+  forces: table[Unit, int]  # alive or in production
+  parts: list[text]
+
+define:
+  can_make(unit): any(turret in parts for turret in TURRETS[unit])
+
+root:
+  memory: true
+  selector:
+    - name: Trucks
+      if: kind == factory and forces.truck < trucks_wanted
+      use: make
+      with: {unit: truck}
+    - name: Soldiers
+      if: power >= SPARE_POWER and can_make(SOLDIER[kind])
+      use: make
+      with:
+        unit: SOLDIER[kind]
+    - name: Idle
+      say: Waiting for power or a weapon
+      check: true
+
+subtrees:
+  make(unit):
+    say: Making a {unit}
+    command: produce
+    with:
+      unit: unit
+      bodies: BODIES[unit]
+      propulsions: PROPULSIONS[unit]
+      turrets: TURRETS[unit]
+    until: done
