@@ -1,0 +1,56 @@
+"""Follows an order from report to report, since the game never says how one ended."""
+
+from collections.abc import Collection, Mapping
+from math import dist
+
+from msgspec import Struct
+
+from bt.worlds.rts.orders import Advance, Attack, Build, Help, Move, Order, Repair, Upgrade
+from bt.worlds.rts.snapshot import Thing
+from bt.worlds.warzone.intelligence import number
+from bt.worlds.warzone.messages import Tile
+
+ARRIVED = 6
+"""A unit that stops within this many tiles of its goal has arrived: a crowd cannot all stand on it."""
+
+
+class Errand(Struct):
+    order: Order
+    command: int = 0
+    making: str | None = None
+    """What is ordered and not there yet."""
+    site: Tile | None = None
+    """Where a new structure will stand."""
+    modules: int = 0
+    """How many the target of an upgrade will have."""
+    begun: bool = False
+
+    def follow(self, doer: Thing, own: Mapping[str, Thing], enemies: Collection[int]) -> str | None:
+        """The order's result, or `None` while it lasts."""
+        self.begun |= doer.busy
+        match self.order:
+            case Build(structure):
+                work = next((t for t in own.values() if t.kind == structure and self._is_at(t)), None)
+                self.making = None if work else structure
+                return self._result(doer, work is not None and work.finished)
+            case Help(target) | Upgrade(target) | Repair(target) if target not in own:
+                return f"failed: {target} is gone"
+            case Help(target) | Upgrade(target):
+                return self._result(doer, own[target].finished and own[target].modules >= self.modules)
+            case Repair(target):
+                return self._result(doer, own[target].health >= 100)
+            case Attack(target):
+                return self._result(doer, number(target) not in enemies)
+            case Move(x, y) | Advance(x, y):
+                return self._result(doer, not doer.busy and dist((x, y), (doer.x, doer.y)) <= ARRIVED)
+        return self._result(doer, self.begun and not doer.busy)
+
+    def _is_at(self, thing: Thing) -> bool:
+        return (thing.x, thing.y) == self.site
+
+    def _result(self, doer: Thing, achieved: bool) -> str | None:
+        if achieved:
+            return "done"
+        if doer.busy:
+            return None
+        return "failed: the game dropped the order" if self.begun else "failed: the game ignored the order"

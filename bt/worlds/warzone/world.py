@@ -1,0 +1,166 @@
+"""The real Warzone 2100 as a world: the first side's trees against one of the game's own AIs."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from bt.errors import Error
+from bt.matches.world import Actor, Answer, Piece
+from bt.plan import Command
+from bt.worlds.rts.side import Side
+from bt.worlds.rts.snapshot import ROLES, UNITS
+from bt.worlds.warzone.dispatch import Dispatcher
+from bt.worlds.warzone.errands import Errand
+from bt.worlds.warzone.game import Game
+from bt.worlds.warzone.installation import find_installation
+from bt.worlds.warzone.intelligence import Intelligence, number
+from bt.worlds.warzone.messages import Map, Turn, Verdict
+from bt.worlds.warzone.settings import Settings
+from bt.worlds.warzone.speech import Speech
+
+
+class Warzone:
+    """A turn is one game second. The game cannot be seeded, so `seed` reaches only the trees."""
+
+    ROLES = tuple(dict.fromkeys(ROLES.values()))
+
+    def __init__(
+        self,
+        sides: Sequence[str],
+        seed: int = 0,
+        roles: Mapping[str, Sequence[str]] | None = None,
+        map: str = "Sk-HighGround",
+        opponent: str = "nexus",
+        difficulty: str = "medium",
+        bases: int = 1,
+        position: int = 0,
+        minutes: float = 45,
+        watch: bool = False,
+        patience: float = 60,
+    ) -> None:
+        if len(sides) != 2 or (roles and roles.get(sides[1])):
+            raise Error("a warzone match has two sides: the first has trees, and the second has none")
+        if not patience > 0:
+            raise Error(f"patience is {patience}; the wait for a stalled game must be above 0 seconds")
+        settings = Settings(
+            map=map,
+            opponent=opponent,
+            difficulty=difficulty,
+            bases=bases,
+            position=position,
+            minutes=minutes,
+            watch=watch,
+        )
+        installation = find_installation()
+        files = settings.files(installation.maps)
+        self._us, self._them = sides
+        self._cap = minutes * 60
+        self._errands: dict[str, Errand] = {}
+        self._halted: set[str] = set()
+        self._has_acted = False
+        self.now = 0.0
+        self.over = False
+        self.winner: str | None = None
+        # A player who is watching may pause the game for as long as they like.
+        self._game = Game(installation.program, settings.options(), files, None if watch else patience)
+        self._speech = Speech(self._game)
+        try:
+            self._intelligence = Intelligence(self._game.expect(Map))
+            self._read(self._game.expect(Turn))
+        except BaseException:
+            self.close()
+            raise
+
+    def actors(self, side: str) -> Iterable[Actor]:
+        return self._side.actors() if side == self._us else ()
+
+    def order(self, side: str, actor: str, command: Command) -> None:
+        order = self._side.check(actor, command)
+        errand = self._dispatcher.give(self._side.find(actor), order)
+        errand.command = command.id
+        self._errands[actor] = errand
+        self._halted.discard(actor)
+        self._side.note(actor, order)
+        self._has_acted = True
+
+    def cancel(self, side: str, actor: str, command: Command) -> None:
+        errand = self._errands.get(actor)
+        # The game cannot call off a factory's or a lab's work.
+        if errand and errand.command == command.id and self._side.find(actor).kind in UNITS:
+            del self._errands[actor]
+            self._halted.add(actor)
+            self._side.note(actor, None)
+
+    def hear(self, actor: str, says: str, group: str | None) -> None:
+        self._speech.hear(actor, says, group)
+
+    def end_turn(self) -> Iterable[Answer]:
+        for unit in self._halted:
+            self._game.tell("stop", number(unit))
+        self._halted.clear()
+        self._speech.speak()
+        self._game.resume()
+        match self._game.receive():
+            case Turn() as turn:
+                answers = self._read(turn)
+                if self.now >= self._cap:
+                    self._finish(None)
+                return answers
+            case Verdict(won, time):
+                self.now = time
+                self._finish(self._us if won else self._them)
+                return ()
+            case other:
+                self._game.fail(f"it sent a {type(other).__name__} where a Turn was due")
+
+    def close(self) -> None:
+        self._game.close()
+
+    def terrain(self) -> Sequence[str]:
+        return self._intelligence.ground.rows
+
+    def pieces(self) -> Iterator[Piece]:
+        """What our side knows: the enemy is under fog here too."""
+        known = self._side.snapshot
+        for side, things in (
+            (None, known.oil),
+            (self._them, (*known.enemy_buildings, *known.enemies)),
+            (self._us, (*known.buildings, *known.units)),
+        ):
+            for thing in things:
+                yield Piece(thing.id, side, thing.kind, thing.kind[0], thing.x, thing.y)
+
+    def metrics(self, side: str) -> Mapping[str, float]:
+        if side != self._us:
+            return {}
+        known = self._side.snapshot
+        return {
+            "minutes": round(self.now / 60, 1),
+            "units": len(known.units),
+            "buildings": len(known.buildings),
+            "derricks": sum(building.kind == "derrick" for building in known.buildings),
+            "topics": len(known.researched),
+        }
+
+    def _read(self, turn: Turn) -> list[Answer]:
+        self.now = turn.time
+        own = self._intelligence.own(turn)
+        enemies = {seen.id for seen in (*turn.enemies, *turn.enemy_buildings)}
+        answers = []
+        for actor, errand in list(self._errands.items()):
+            if actor not in own:
+                del self._errands[actor]
+            elif result := errand.follow(own[actor], own, enemies):
+                del self._errands[actor]
+                answers.append(Answer(actor, errand.command, result))
+            else:
+                own[actor].making = errand.making
+        ground = self._intelligence.ground
+        self._side = Side(self._us, self._intelligence.snapshot(turn, own), ground.travel)
+        self._dispatcher = Dispatcher(self._game, ground, self._side, self._errands.values())
+        self._speech.select([thing for thing in own.values() if number(thing.id) in turn.selected])
+        return answers
+
+    def _finish(self, winner: str | None) -> None:
+        if not self._has_acted:
+            self._game.fail(f"{self._us} never gave an order that the game could take")
+        self.over, self.winner = True, winner
+        self.close()
