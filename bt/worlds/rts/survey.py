@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 from math import dist
 
 from bt.worlds.rts.snapshot import STRUCTURES, UNITS, Snapshot, Thing
@@ -15,6 +15,9 @@ FAR = 999.0
 """The distance to something that is not there: inputs must be finite."""
 BESIDE = 3.0
 """A structure this close to a place stands beside it."""
+SUPPORT_RANGE = 8.0
+DANGER_RANGE = 12.0
+"""Longer than a weapon's range, so that danger is felt before it can fire."""
 
 
 class Nearest(dict[Point, float]):
@@ -37,6 +40,21 @@ class Beside(dict[Point, int]):
     def __missing__(self, point: Point) -> int:
         self[point] = count = sum(map(BESIDE.__ge__, map(dist, repeat(point), self._points)))
         return count
+
+
+class Strength(dict[Point, float]):
+    """For any point, the worth of the armed things within reach: their cost, less their damage."""
+
+    def __init__(self, things: Iterable[Thing], reach: float) -> None:
+        armed = [thing for thing in things if thing.armed and thing.finished]
+        self._points = [(thing.x, thing.y) for thing in armed]
+        self._worths = [thing.cost * thing.health / 100 for thing in armed]
+        self._reach = reach
+
+    def __missing__(self, point: Point) -> float:
+        near = map(self._reach.__ge__, map(dist, repeat(point), self._points))
+        self[point] = worth = round(sum(compress(self._worths, near)))
+        return worth
 
 
 class Survey:
@@ -82,6 +100,14 @@ class Survey:
     @cached_property
     def defences(self) -> Beside:
         return Beside(building for building in self.snapshot.buildings if building.armed)
+
+    @cached_property
+    def support(self) -> Strength:
+        return Strength((*self.snapshot.units, *self.snapshot.buildings), SUPPORT_RANGE)
+
+    @cached_property
+    def danger(self) -> Strength:
+        return Strength((*self.snapshot.enemies, *self.snapshot.enemy_buildings), DANGER_RANGE)
 
     def taken(self, well: Thing) -> bool:
         return self.derricks[well.x, well.y] < 0.9  # wells can be on neighbouring tiles

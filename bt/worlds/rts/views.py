@@ -71,6 +71,16 @@ class Place(Struct, frozen=True, gc=False):
         return self._survey.defences[self._thing.x, self._thing.y]
 
     @property
+    def support(self) -> float:
+        """The worth, in power, of the side's armed units and buildings within 8 tiles."""
+        return self._survey.support[self._thing.x, self._thing.y]
+
+    @property
+    def danger(self) -> float:
+        """The worth, in power, of the armed enemies known to be within 12 tiles."""
+        return self._survey.danger[self._thing.x, self._thing.y]
+
+    @property
     def taken(self) -> bool:
         """A derrick is known to stand on it."""
         return self._survey.taken(self._thing)
