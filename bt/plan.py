@@ -24,3 +24,11 @@ class Plan(Struct, frozen=True, gc=False):
     commands: tuple[Command, ...] = ()
     cancelled: tuple[Command, ...] = ()
     says: str = ""
+
+
+def cancel(command: Command, issued: list[Command], cancelled: list[Command]) -> None:
+    """Withdraw a command from a plan in the making. The game never hears of one from the same tick."""
+    if command in issued:
+        issued.remove(command)
+    else:
+        cancelled.append(command)

@@ -1,0 +1,115 @@
+"""What a Python action is handed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from bt.language.declarations import Declarations
+from bt.language.types import Type
+from bt.language.values import convert
+from bt.lowering.shapes import Slot
+from bt.plan import Command
+from bt.state.memory import Memory
+from bt.state.mind import Mind
+from bt.state.team import AgentId
+from bt.text import suggest
+
+
+@dataclass(eq=False)
+class Desk:
+    """An agent as its actions see it. What they do is gathered here, then applied and recorded as one answer."""
+
+    agent: Mind
+    declarations: Declarations = field(init=False)
+    slots: Mapping[str, Mapping[str, Slot]] = field(init=False)
+    view: Any = None
+    now: float = 0
+    results: Mapping[int, str] | None = None
+    effects: list[list[Any]] | None = None
+    """`None` unless an action is being called."""
+
+    def memory(self, home: Any) -> Memory:
+        types = {name: variable.type for name, variable in self.declarations.living_in(home).items()}
+        return Memory(types, partial(self.read, home), partial(self.write, home))
+
+    def read(self, home: str, name: str) -> Any:
+        for effect in reversed(self.effects or ()):
+            if effect[:2] == [home, name]:
+                return effect[2]
+        return self.agent.kept[self.slots[home][name].index]
+
+    def write(self, home: str, name: str, value: Any) -> None:
+        self.do(home, name, value)
+
+    def do(self, *effect: Any) -> None:
+        if self.effects is None:
+            raise RuntimeError("an action's context can act only while the action is being run")
+        self.effects.append(list(effect))
+
+
+class Context:
+    """An action's window on its agent. Like a node, an action acts only through the plan and memory."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.state: dict[str, Any] = {}
+        """For the action's own progress. It is empty at each start; keep it plain data, and it is saved."""
+        self.awaited: dict[int, Command] = {}
+        self.answers: dict[int, str] = {}
+
+    @property
+    def agent(self) -> AgentId:
+        return self._desk.agent.id
+
+    @property
+    def now(self) -> float:
+        return self._desk.now
+
+    @property
+    def view(self) -> Any:
+        """What the game passed to this tick."""
+        return self._desk.view
+
+    @property
+    def blackboard(self) -> Memory:
+        return self._desk.memory("blackboard")
+
+    @property
+    def team(self) -> Memory:
+        """The memory that the tree declares under `team`."""
+        return self._desk.memory("team")
+
+    def draw(self) -> float:
+        """The next number of the agent's own stream, from 0 up to 1."""
+        return self._desk.agent.draw()
+
+    def command(self, name: str, /, **args: Any) -> Command:
+        """Add a command to the plan."""
+        declared, agent = self._desk.declarations.commands, self._desk.agent
+        if declared and name not in declared:
+            raise ValueError(f"unknown command '{name}'; {suggest(name, declared)}")
+        if declared:
+            if strangers := args.keys() - declared[name].keys():
+                raise ValueError(f"the command '{name}' has no argument '{min(strangers)}'")
+            needed = {key: kind for key, kind in declared[name].items() if key in args or not kind.optional}
+            args = convert(args, Type("table", fields=needed), name)
+        command = Command(name, convert(args), agent.last_command + 1)
+        self._desk.do("issue", name, convert(args), command.id)
+        agent.last_command += 1
+        return command
+
+    def start(self, name: str, /, **args: Any) -> Command:
+        """Like `command`, for one that takes time: it is cancelled if the action is halted before the answer."""
+        command = self.command(name, **args)
+        self.awaited[command.id] = command
+        return command
+
+    def cancel(self, command: Command) -> None:
+        self.awaited.pop(command.id, None)
+        self._desk.do("cancel", command.name, command.args, command.id)
+
+    def result(self, command: Command | int) -> str | None:
+        """The game's answer to a command or its id: `done`, `failed`, `failed: reason`, or `None` so far."""
+        number = command if isinstance(command, int) else command.id
+        return self.answers.get(number) or (self._desk.results or {}).get(number)

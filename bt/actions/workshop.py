@@ -1,0 +1,175 @@
+"""An agent's actions under way, and the calls by which generated code drives them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from py_trees.common import Status
+
+from bt.actions.action import Action
+from bt.actions.context import Desk
+from bt.actions.foreign import Namespace
+from bt.actions.tasks import Task
+from bt.errors import SaveError
+from bt.language.declarations import Declarations
+from bt.language.definition import Node
+from bt.language.values import copied
+from bt.lowering.code import STATUSES
+from bt.lowering.events import Cancelled, Issued, Wrote
+from bt.lowering.shapes import Slot
+from bt.plan import Command, cancel
+from bt.state.mind import Mind
+
+
+class ActionError(Exception):
+    """A game's action or function has raised; the cause is chained."""
+
+
+class Outcome(NamedTuple):
+    """All that one call of an action did, as plain data for the record."""
+
+    status: int
+    task: int
+    """The number that its node's slot holds while it runs."""
+    effects: list[list[Any]]
+    draws: int
+    halted: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A `do` node."""
+
+    action: Action
+    node: Node
+    declarations: Declarations
+    blackboard: Mapping[str, Slot]
+    team: Mapping[str, Slot]
+
+    @property
+    def slots(self) -> dict[str, Mapping[str, Slot]]:
+        return {"blackboard": self.blackboard, "team": self.team}
+
+    def save(self, agent: Mind, held: int) -> Any:
+        try:
+            return agent.workshop.running[held].save()
+        except SaveError as error:
+            raise SaveError(
+                f"{self.node.place}: the action '{self.action.name}' cannot be saved: {error}"
+            ) from None
+
+    def restore(self, agent: Mind, saved: Any) -> int:
+        workshop = workshop_of(agent)
+        workshop.task(self).restore(saved)
+        return workshop.enlist(workshop.task(self))
+
+
+class Workshop:
+    def __init__(self, agent: Mind) -> None:
+        self.desk, self.namespace = Desk(agent), Namespace(agent.id)
+        self.running: dict[int, Task] = {}
+        self.stranded: list[Command] = []
+        """Commands awaited by an action that has raised, for the tick's error to cancel."""
+        self._tasks: dict[Job, Task] = {}
+        self._enlisted = 0
+
+    def observe(self, view: Any, now: float, results: Mapping[int, str] | None) -> None:
+        self.desk.view, self.desk.now, self.desk.results = view, now, results
+
+    def task(self, job: Job) -> Task:
+        self.desk.declarations, self.desk.slots = job.declarations, job.slots
+        if job not in self._tasks:
+            self._tasks[job] = Task(job.action, self.desk, self.namespace)
+        return self._tasks[job]
+
+    def enlist(self, task: Task) -> int:
+        self._enlisted += 1
+        self.running[self._enlisted] = task
+        return self._enlisted
+
+    def call(self, job: Job, number: int, act: Callable[[Task], Status | None]) -> Outcome:
+        desk, agent, task = self.desk, self.desk.agent, self.running[number]
+        desk.declarations, desk.slots, desk.effects = job.declarations, job.slots, (effects := [])
+        due, agent.page_due = agent.page_due, 0  # so that a tick from inside the action is noticed
+        try:
+            status = act(task)
+        except Exception as error:
+            raise ActionError(
+                f"the action '{job.action.name}' raised {type(error).__name__}: {error}"
+            ) from error
+        finally:
+            desk.effects, agent.page_due = None, due
+        if status is not Status.RUNNING:
+            del self.running[number]
+        return Outcome(STATUSES.index(status or Status.FAILURE), number, effects, agent.draws, status is None)
+
+    def retire(self) -> None:
+        """Shut down the Behaviours that are not running."""
+        for job, task in list(self._tasks.items()):
+            if task not in self.running.values():
+                self._tasks.pop(job).shut_down()
+
+
+def workshop_of(agent: Mind) -> Workshop:
+    agent.workshop = agent.workshop or Workshop(agent)
+    workshop: Workshop = agent.workshop
+    return workshop
+
+
+def start(agent: Mind, job: Job, arguments: dict[str, Any], view: Any, now: float, results: Any) -> Outcome:
+    workshop = workshop_of(agent)
+    workshop.observe(view, now, results)
+    task = workshop.task(job)
+    task.begin(arguments)
+    number = workshop.enlist(task)
+    try:
+        return workshop.call(job, number, Task.step)
+    except BaseException:
+        # No slot holds the task yet, so the tick's own halting would miss it.
+        with suppress(ActionError):
+            workshop.call(job, number, Task.halt)
+        raise
+
+
+def resume(agent: Mind, job: Job, number: int) -> Outcome:
+    workshop = workshop_of(agent)
+    awaited = dict(workshop.running[number].context.awaited)
+    try:
+        return workshop.call(job, number, Task.step)
+    except BaseException:
+        workshop.running[number].context.awaited = awaited  # what this call issued or cancelled is void
+        raise
+
+
+def halt(agent: Mind, job: Job, number: int) -> Outcome:
+    workshop = workshop_of(agent)
+    awaited = list(workshop.running[number].context.awaited.values())
+    try:
+        return workshop.call(job, number, Task.halt)
+    except BaseException:
+        del workshop.running[number]
+        workshop.stranded += awaited
+        raise
+
+
+def apply(
+    agent: Mind, answer: Any, job: Job, issued: list[Command], cancelled: list[Command]
+) -> tuple[int, int]:
+    """Carry out what an action did, in a live tick or a replay. Gives its status and what its slot should hold."""
+    status, number, effects, agent.draws, halted = answer
+    for verb, name, value, *rest in effects:
+        if verb == "issue":
+            command = Command(name, copied(value), rest[0])
+            agent.last_command = max(agent.last_command, command.id)
+            issued.insert(agent.farewells if halted else len(issued), command)
+            agent.farewells += halted
+            agent.note(Issued(command))
+        elif verb == "cancel":
+            cancel(command := Command(name, value, rest[0]), issued, cancelled)
+            agent.note(Cancelled(command))
+        else:
+            index = job.slots[verb][name].index
+            agent.note(Wrote(verb, name, agent.kept[index], value))
+            agent.kept[index] = value
+    return status, number if STATUSES[status] is Status.RUNNING else 0

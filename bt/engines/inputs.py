@@ -1,0 +1,196 @@
+"""Code that copies a view's declared inputs.
+
+`convert` says what fits a type. The code made here only spots the usual cases quickly, and leaves the rest to it.
+"""
+
+import keyword
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgspec
+
+from bt.language.declarations import Variable
+from bt.language.types import NUMBER, Type
+from bt.language.values import MISSING, Misfit, convert, field_of
+from bt.lowering.code import Constants, block, branch, lines
+from bt.text import brief, listing, nearest
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class _IsMapping(dict[type, bool]):
+    def __missing__(self, sort: type) -> bool:
+        if len(self) > 1000:
+            self.clear()
+        return self.setdefault(sort, issubclass(sort, Mapping))
+
+
+_IS_MAPPING = _IsMapping()
+
+
+class Inputs:
+    def __init__(self, variables: Mapping[str, Variable], constant: Constants) -> None:
+        self._types = {name: variable.type for name, variable in variables.items()}
+        self._constant = constant
+        self._copiers: dict[Type, str] = {}
+        self.recorded = [
+            f"$v{n}" if kind.scalar else f"packed{n}" for n, kind in enumerate(self._types.values())
+        ]
+        """Code for what the record keeps of each: lists and tables take a quarter of the room as bytes."""
+
+    def reading(self) -> str:
+        """Code that sets `$v0`, `$v1` and so on from `$view`."""
+        if not self._types:
+            return ""
+        names = {f"$v{position}": kind for position, kind in enumerate(self._types.values())}
+        values, constant = ", ".join(names) + ",", self._constant
+        copies = (
+            f"$v{n}, packed{n} = {constant(self._collection(name, kind))}($v{n})"
+            for n, (name, kind) in enumerate(self._types.items())
+            if not kind.scalar
+        )
+        return lines(
+            block("try", self._fetch("$view", dict(zip(names, self._types, strict=True)))),
+            block("except Exception", f"{values} = {constant(self._fetch_slowly)}($view)"),
+            block("try", f"usual = {self._guard(names)}"),
+            block("except Exception", "usual = False"),
+            f"if not usual: {values} = {constant(self._convert_scalars)}({values})",
+            *copies,
+        )
+
+    def _fetch(self, holder: str, fields: Mapping[str, str]) -> str:
+        def attribute(name: str) -> str:
+            plain = name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
+            return f"{holder}.{name}" if plain else f"getattr({holder}, {self._constant(name)})"
+
+        return branch(
+            f"type({holder}) is dict or {self._constant(_IS_MAPPING)}[type({holder})]",
+            lines(*(f"{target} = {holder}[{self._constant(name)}]" for target, name in fields.items())),
+            lines(*(f"{target} = {attribute(name)}" for target, name in fields.items())),
+        )
+
+    def _guard(self, values: Mapping[str, Type]) -> str:
+        """A test that the single values among these are just as `convert` would leave them."""
+        tests = []
+        for form in ("int", "number"):
+            # One sum tests them all: anything odd raises, or spoils its type, or makes it infinite.
+            plain = [name for name, kind in values.items() if kind.form == form and not kind.optional]
+            for start in range(0, len(plain), 50):
+                total = " + ".join(plain[start : start + 50])
+                exact = f"type({total}) is int"
+                finite = f"(type(total := {total}) is int or type(total) is float and total - total == 0.0)"
+                tests.append(exact if form == "int" else finite)
+        for name, kind in values.items():
+            if kind.optional and kind.scalar:
+                certain = Type(kind.form, kind.name, False, kind.members, low=kind.low, high=kind.high)
+                tests.append(f"({name} is None or {self._guard({name: certain})})")
+            elif kind.form in ("bool", "text"):
+                tests.append(f"type({name}) is {'bool' if kind.form == 'bool' else 'str'}")
+                tests += [f"{name} in {self._constant(frozenset(kind.members))}"] if kind.members else []
+            elif kind.numeric:
+                tests += [f"{name} >= {self._constant(kind.low)}"] * (kind.low is not None)
+                tests += [f"{name} <= {self._constant(kind.high)}"] * (kind.high is not None)
+        return " and ".join(tests) or "True"
+
+    def _copy(self, value: str, kind: Type) -> str:
+        """Code for a copy of a value that the guard has passed; it raises on anything unusual."""
+        if kind.scalar:
+            return value
+        if kind.form == "any" or (kind.form == "table" and kind.item):
+            return f"{self._constant(convert)}({value}, {self._constant(kind)})"
+        if kind not in self._copiers:
+            source = block(
+                "def copy(value)", "if value is None: return None" * kind.optional, self._copier(kind)
+            )
+            self._copiers[kind] = self._constant(self._constant.run(source)["copy"])
+        return f"{self._copiers[kind]}({value})"
+
+    def _copier(self, kind: Type) -> str:
+        if kind.item is None:
+            return self._record("value", kind, "return {}")
+        item = kind.item
+        if item.form == "table" and item.item is None and not item.optional:
+            each = self._record("item", item, "copies.append({})")
+        else:
+            each = f"if not ({self._guard({'item': item})}): raise ValueError\ncopies.append({self._copy('item', item)})"
+        usual = "if type(value) is not list and type(value) is not tuple: raise ValueError"
+        return lines(usual, "copies = []", block("for item in value", each), "return copies")
+
+    def _record(self, holder: str, kind: Type, deliver: str) -> str:
+        fields = kind.fields or {}
+        names = {f"f{position}": name for position, name in enumerate(fields)}
+        pairs = (
+            f"{self._constant(name)}: {self._copy(local, fields[name])}" for local, name in names.items()
+        )
+        return lines(
+            self._fetch(holder, names),
+            f"if not ({self._guard({local: fields[name] for local, name in names.items()})}): raise ValueError",
+            deliver.format("{" + ", ".join(pairs) + "}"),
+        )
+
+    def _collection(self, name: str, kind: Type) -> Callable[[Any], tuple[Any, Any]]:
+        quick = self._constant.run(f"def copy(value): return {self._copy('value', kind)}")["copy"]
+        last: tuple[Any, Any] = ([], _encode([]))
+
+        def read(value: Any) -> tuple[Any, Any]:
+            nonlocal last
+            known = last
+            try:
+                # A crowd often sees the same list; then one copy serves all.
+                if type(value) is list and kind.form == "list" and value == known[0]:
+                    return known
+                copy = quick(value)
+            except Exception:
+                copy = convert(value, kind, f"the input {name}")
+            try:
+                last = known = copy, _encode(copy)
+            except (OverflowError, UnicodeError):
+                return copy, copy
+            return known
+
+        return read
+
+    def _fetch_slowly(self, view: Any) -> list[Any]:
+        values = {name: field_of(view, name) for name in self._types}
+        if missing := [name for name, value in values.items() if value is MISSING]:
+            others = [
+                str(key) for key in (view if isinstance(view, Mapping) else dir(view)) if key not in values
+            ]
+            close = [other for name in missing for other in nearest(name, others, 1)]
+            hint = f"; the view has '{close[0]}'" if close else ""
+            are = "inputs {} are" if missing[1:] else "input {} is"
+            raise Misfit(
+                f"missing from the view{hint}", "the " + are.format(listing(f"'{name}'" for name in missing))
+            )
+        return list(values.values())
+
+    def _convert_scalars(self, *values: Any) -> list[Any]:
+        return [
+            convert(value, kind, f"the input {name}") if kind.scalar else value
+            for value, (name, kind) in zip(values, self._types.items(), strict=True)
+        ]
+
+
+def unpacked(recorded: Any) -> Any:
+    """An input as the record keeps it, as a value again."""
+    return msgspec.msgpack.decode(recorded) if type(recorded) is bytes else recorded
+
+
+def check_now(now: Any) -> Any:
+    return convert(now, NUMBER, "now")
+
+
+def check_results(results: Any) -> dict[int, str]:
+    """A copy of the game's answers. Ids may come as text, as they do in JSON."""
+    if not isinstance(results, Mapping):
+        raise Misfit("should map command ids to 'done' or 'failed'", "results")
+    checked = {}
+    for number, result in results.items():
+        if result != "done" and not (isinstance(result, str) and result.partition(":")[0] == "failed"):
+            raise Misfit(
+                f"is '{brief(result)}', not 'done', 'failed' or 'failed: reason'", f"results[{number!r}]"
+            )
+        if not (isinstance(number, int) or str(number).isdecimal()):
+            raise Misfit(f"has the key '{brief(number)}', which is no command id", "results")
+        checked[int(number)] = str(result)
+    return checked

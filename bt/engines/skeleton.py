@@ -1,0 +1,84 @@
+"""What a tick does around the tree, the same on both engines."""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+from bt.engines.inputs import Inputs, check_now, check_results
+from bt.lowering.builder import Program
+from bt.lowering.code import STATUSES, block, branch, lines
+from bt.lowering.shapes import Slot
+from bt.plan import Command, Plan
+from bt.state.mind import Mind
+
+_QUIET = tuple(Plan(status) for status in STATUSES)
+HALTING = "$agent, $s, $m, $issued, $cancelled"
+"""What a hook may use while halting."""
+
+
+def around(program: Program, body: str) -> str:
+    """A whole tick, given `$agent`, `$view`, `$now` and `$results`, and a body that sets `r`. Returns the plan."""
+    constant, team = program.constant, program.team
+    inputs = Inputs(program.definition.declarations.living_in("inputs"), constant)
+    shared = {
+        f"shared{slot.index}": (slot, f"$agent.team.values[{constant(name)}]") for name, slot in team.items()
+    }
+    return lines(
+        "$issued = []\n$cancelled = []\n$says = ''",
+        "tick = $agent.next_tick",
+        "if tick >= $agent.page_due: $agent.turn_page($issued, $cancelled)",
+        "$s = $agent.progress\n$m = $agent.kept",
+        *(f"{slot} = {name} = {value}" for name, (slot, value) in shared.items()),
+        "undo = $m[:]" * bool(program.kept),
+        block(
+            "try",
+            "if $now is None: $now = tick",
+            "elif type($now) is not int and (type($now) is not float or $now - $now != 0.0):",
+            f" $now = {constant(check_now)}($now)",
+            f"if $results is not None: $results = {constant(check_results)}($results) if $results else None",
+            inputs.reading(),
+            f"$agent.tape.extend(({', '.join(['$now', '$results', *inputs.recorded, *shared])}))",
+            *program.prologue,
+            body,
+        ),
+        block(
+            "except BaseException as error",
+            f"$agent.abort(error, $issued, $cancelled, {'undo' if program.kept else '$m'})",
+        ),
+        *(f"if {slot} is not {name}: {value} = {slot}" for name, (slot, value) in shared.items()),
+        branch(
+            "$issued or $cancelled or $says",
+            f"plan = {constant(Plan)}({constant(STATUSES)}[r], tuple($issued), tuple($cancelled), $says)",
+            f"plan = {constant(_QUIET)}[r]",
+        ),
+        "$agent.latest = plan",
+        "$agent.next_tick = tick + 1",
+        "return plan",
+    )
+
+
+class Sweep:
+    """Halts whatever has started and not finished, going by the slots alone.
+
+    It is right even when an error has left a tick half done, where halting from the root would miss leaves.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._holders = [(shape.holding, shape) for shape in program.shapes if shape.holding]
+        self._hooks: dict[Slot, Callable[..., Any]] = {}
+
+    def __call__(
+        self, agent: Mind, issued: list[Command], cancelled: list[Command], spare: Container[Slot] = ()
+    ) -> Exception | None:
+        """Gives the first exception that halting raised, having gone on to the end."""
+        first = None
+        for slot, shape in self._holders:
+            if agent.progress[slot.index] and slot not in spare:
+                if slot not in self._hooks:
+                    source = block(f"def release({HALTING})", shape.release()).replace("$", "")
+                    self._hooks[slot] = self._program.constant.run(source)["release"]
+                try:
+                    self._hooks[slot](agent, agent.progress, agent.kept, issued, cancelled)
+                except Exception as error:
+                    first = first or error
+        return first

@@ -1,0 +1,1 @@
+"""Readings of the record in words: what an agent is doing, and why."""

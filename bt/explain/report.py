@@ -1,0 +1,176 @@
+"""What an agent is doing at a tick, and the values behind it."""
+
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from py_trees.common import Status
+
+from bt.explain.lines import Line, as_rich, as_text
+from bt.explain.steps import Note, Scores, Step, Test, entry_of, spoken, steps_of
+from bt.language.values import copied
+from bt.lowering.events import Wrote
+from bt.plan import Command
+from bt.record.history import History
+from bt.record.tick import Tick, Visit
+from bt.state.team import AgentId
+from bt.text import brief, show
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+MARKS = {
+    Status.SUCCESS: ("ok", "green"),
+    Status.FAILURE: ("no", "red"),
+    Status.RUNNING: (">>", "yellow"),
+    Status.INVALID: ("!!", "magenta"),
+}
+_STYLES = {"write": "cyan", "command": "bold cyan", "cancel": "magenta", "halt": "magenta"}
+_ROWS_SHOWN = 5
+_LINES_SHOWN = 300
+
+
+@dataclass
+class Report:
+    """Print it, give it to rich, or read its fields; `to_dict` gives them as JSON data."""
+
+    agent: AgentId
+    tick: int
+    now: float | None
+    status: Status
+    says: str
+    path: list[str]
+    """The labels of the nodes from the root to the active one."""
+    doing: str
+    """The named ones among them."""
+    inputs: dict[str, Any]
+    memory: dict[str, Any]
+    team: dict[str, Any]
+    results: dict[int, str]
+    commands: list[Command]
+    cancelled: list[Command]
+    error: str | None
+    writes: list[Wrote] = field(default_factory=list)
+    tests: list[Test] = field(default_factory=list)
+    scores: list[Scores] = field(default_factory=list)
+    visited: list[dict[str, Any]] = field(default_factory=list)
+    outline: list[Line] = field(default_factory=list, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
+        plain: dict[str, Any] = msgspec.to_builtins(data, str_keys=True)
+        return plain
+
+    def lines(self) -> list[Line]:
+        when = f"tick {self.tick}" + f" (now {show(self.now)})" * (self.now not in (None, self.tick))
+        status = "ERROR" if self.error else self.status.value
+        lines = [Line(0, (f"{self.agent}", "bold"), (f", {when}: ", ""), (status, MARKS[self.status][1]))]
+        for title, text, style in (
+            ("Error", self.error, "red"),
+            ("Says", self.says, "italic"),
+            ("Doing", self.status is not Status.FAILURE and self.doing, "bold"),
+            ("Commands", ", ".join(map(spoken, self.commands)), "cyan"),
+            ("Cancelled", ", ".join(map(spoken, self.cancelled)), "magenta"),
+            (
+                "Results",
+                ", ".join(f"command {number} {result}" for number, result in self.results.items()),
+                "",
+            ),
+            ("Memory", ", ".join(f"{name} = {brief(value)}" for name, value in self.memory.items()), ""),
+        ):
+            if text:
+                lines.append(Line(0, (f"{title}: ", "dim"), (text, style)))
+        outline = self.outline
+        if (surplus := len(outline) - _LINES_SHOWN) > 0:
+            half = _LINES_SHOWN // 2
+            outline = [*outline[:half], Line(1, (f"... {surplus} more lines ...", "dim")), *outline[-half:]]
+        return lines + outline
+
+    def __str__(self) -> str:
+        return as_text(self.lines())
+
+    def __rich__(self) -> "Text":
+        return as_rich(self.lines())
+
+
+def report(history: History, number: int | None = None) -> Report:
+    tick = history.tick(number)
+    result = Report(
+        tick.agent,
+        tick.number,
+        tick.now,
+        tick.plan.status,
+        tick.plan.says,
+        [visit.node.label for visit in tick.path],
+        " > ".join(node.label for node in tick.doing),
+        *(
+            {name: copied(value) for name, value in one.items()}
+            for one in (tick.inputs, tick.memory, tick.team)
+        ),
+        dict(tick.results),
+        list(tick.plan.commands),
+        list(tick.plan.cancelled),
+        tick.error,
+    )  # type: ignore[call-arg]
+    if not tick.error:
+        result.writes = [Wrote(w.home, w.key, copied(w.old), copied(w.new)) for _, w in tick.events(Wrote)]
+    if tick.visits:
+        _Outliner(result, history, tick).add(tick.visits[0], 0)
+    return result
+
+
+class _Outliner:
+    def __init__(self, report: Report, history: History, tick: Tick) -> None:
+        self.report, self.history, self.tick, self.path = report, history, tick, tick.path
+
+    def add(self, visit: Visit, depth: int) -> None:
+        report, node, steps = self.report, visit.node, steps_of(visit)
+        report.visited.append({"node": node.label, "status": visit.status.value, "place": str(node.place)})
+        report.tests += [step for step in steps if isinstance(step, Test)]
+        report.scores += [step for step in steps if isinstance(step, Scores)]
+        since, earlier = self._entry(visit)
+        # A bare selector or sequence with no name adds a level and says nothing.
+        if (
+            node.name
+            or earlier
+            or not all(isinstance(step, Visit) or _is_halt(step) for step in steps)
+            or not steps
+        ):
+            mark, colour = MARKS[visit.status]
+            label = (node.label, "bold" if visit in self.path else "")
+            report.outline.append(Line(depth, (f"[{mark}] ", colour), label, (since, "dim")))
+            depth += 1
+        for step in earlier:
+            report.outline += step_lines(step, depth, "at the start, ")
+        for step in steps:
+            if isinstance(step, Visit):
+                self.add(step, depth)
+            else:
+                report.outline += step_lines(step, depth)
+
+    def _entry(self, visit: Visit) -> tuple[str, list[Step]]:
+        """Why a running node started: what was tested on entry is not tested again."""
+        if visit.started or not (entry := entry_of(self.history, visit.node, self.tick.number)):
+            return "", []
+        retested = {step.key for step in steps_of(visit) if isinstance(step, Test)}
+        tests = [step for step in steps_of(entry[1]) if isinstance(step, Test) and step.key not in retested]
+        return f", since tick {entry[0]}", [test for test in tests if test.key != "until"]
+
+
+def _is_halt(step: Step) -> bool:
+    return isinstance(step, Note) and step.sort in ("halt", "cancel")
+
+
+def step_lines(step: Step, depth: int, prefix: str = "") -> list[Line]:
+    if isinstance(step, Test):
+        head = Line(depth, (f"{prefix}{step.key}: ", "dim"), (step.text, "green" if step.passed else "red"))
+        return [head, *(Line(depth + 1, (text, "dim")) for text in step.unfolded)]
+    if isinstance(step, Scores):
+        rows = step.leading(_ROWS_SHOWN)
+        lines = [
+            Line(depth, ("* " if row.rank == 1 else "- ", "dim"), (str(row), "" if row.eligible else "dim"))
+            for row in rows
+        ]
+        hidden = len(step.rows) - len(rows)
+        return lines + [Line(depth, (f"- and {hidden} more", "dim"))] * bool(hidden)
+    return [Line(depth, (step.text, _STYLES.get(step.sort, "")))] if isinstance(step, Note) else []

@@ -1,0 +1,168 @@
+"""What happened at one node in one tick, line by line."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bt.explain.values import named_values, unfolded, worked_out
+from bt.language.definition import Node
+from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Issued, Ranked, Remark, Wrote
+from bt.plan import Command
+from bt.record.history import History
+from bt.record.tick import Halted, Reading, Visit
+from bt.text import brief
+
+_LOOK_BACK = 200
+
+
+@dataclass(frozen=True)
+class Test:
+    """A condition or a gate, as it came out."""
+
+    __test__ = False  # not one of pytest's
+
+    node: str
+    key: str
+    text: str
+    """`power (786) >= reserve (1750): no`."""
+    passed: bool
+    place: str
+    values: dict[str, Any] = field(default_factory=dict)
+    unfolded: list[str] = field(default_factory=list)
+    """How each define in it was worked out."""
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.text}"
+
+
+@dataclass
+class Row:
+    """One candidate in a table of scores."""
+
+    label: str
+    score: Any = None
+    text: str = ""
+    """How the score was worked out, or the test that ruled the candidate out."""
+    eligible: bool = True
+    rank: int | None = None
+    """Its place in the order tried, from 1; in a `pick`, only the winner has one."""
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text}" if self.text else self.label
+
+
+@dataclass
+class Scores:
+    node: str
+    rows: list[Row]
+
+    def leading(self, most: int) -> list[Row]:
+        """The rows that a reader wants first: ranked ones, then the best of the others, then those ruled out."""
+        scored = [row for row in self.rows if row.rank is None and row.score is not None]
+        rest = [row for row in self.rows if row.rank is None and row.score is None]
+        ranked = sorted((row for row in self.rows if row.rank), key=lambda row: row.rank or 0)
+        return [*ranked, *sorted(scored, key=lambda row: row.score, reverse=True), *rest][:most]
+
+
+@dataclass(frozen=True)
+class Note:
+    sort: str
+    """`value`, `write`, `command`, `cancel`, `halt` or `remark`."""
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Step = Test | Scores | Note | Visit
+
+
+def steps_of(visit: Visit) -> list[Step]:
+    """The visit's steps in words, with its children's visits in their places."""
+    steps: list[Step] = []
+    table: Scores | None = None
+    for step in visit.steps:
+        if isinstance(step, Candidate):
+            if table is None:
+                steps.append(table := Scores(visit.node.label, []))
+            table.rows.append(Row(step.label))
+        elif isinstance(step, Ranked):
+            if table:
+                _rank(table, step)
+            table = None
+        elif isinstance(step, Reading) and table and step.key != "stickiness":
+            _score(table.rows[-1], step)
+        elif told := _told(visit.node, step):
+            steps.append(told)
+    return steps
+
+
+def entry_of(history: History, node: Node, tick: int) -> tuple[int, Visit] | None:
+    """The tick at which a node that is running in this one started, with that visit, if the record reaches it."""
+    for number in range(tick, max(history.ticks.start, tick - _LOOK_BACK) - 1, -1):
+        visits = [visit for visit in history.tick(number).visits if visit.node is node]
+        if not visits:
+            return None
+        if visits[0].started or (number < tick and visits[-1].started):
+            return number, visits[0] if number == tick else visits[-1]
+    return None
+
+
+def spoken(command: Command) -> str:
+    arguments = ", ".join(f"{name}={brief(value)}" for name, value in command.args.items())
+    return f"{command.name}({arguments})"
+
+
+def _score(row: Row, reading: Reading) -> None:
+    if not reading.is_test:
+        row.score, row.text = reading.value, worked_out(reading)
+    elif not reading.value:
+        row.eligible, row.text = (
+            False,
+            "; ".join([worked_out(reading), *unfolded(reading.term, reading.values)[-1:]]),
+        )
+
+
+def _rank(table: Scores, ranked: Ranked) -> None:
+    for rank, index in enumerate(ranked.order, 1):
+        table.rows[index].rank = rank
+    if ranked.bonus:
+        row, bonus = table.rows[ranked.bonus[0]], ranked.bonus[1]
+        row.score += bonus
+        row.text += f", plus stickiness {brief(bonus)} = {brief(row.score)}"
+
+
+def _told(node: Node, step: object) -> Step | None:
+    match step:
+        case Visit():
+            return step
+        case Reading(is_test=True):
+            details = named_values(step), unfolded(step.term, step.values)
+            return Test(
+                node.label, step.key, worked_out(step), bool(step.value), str(step.term.place), *details
+            )
+        case Reading() if _worth_showing(step):
+            return Note("value", f"{step.key}: {worked_out(step)}")
+        case Gate(key, passed, text):
+            return Test(node.label, key, text, passed, str(node.written.keys[key].place))
+        case Wrote(home, key, old, new):
+            return Note("write", f"writes {'team ' * (home == 'team')}{key}: {brief(old)} -> {brief(new)}")
+        case Issued(command):
+            return Note("command", f"issues {spoken(command)}")
+        case Awaiting(command, result):
+            answer = f"the game answered '{result}' to" if result else "carries on with"
+            return Note("remark", f"{answer} {spoken(command)}")
+        case Cancelled(command):
+            return Note("cancel", f"cancels {spoken(command)}")
+        case Halted(halted) if halted.parent is node or halted.name:
+            return Note("halt", f"halts {halted.label}")
+        case Remark(text):
+            return Note("remark", text)
+    return None
+
+
+def _worth_showing(reading: Reading) -> bool:
+    """Values that another line shows anyway are left out."""
+    term = reading.term.args[0] if reading.term.op == "fit" else reading.term
+    if not reading.finished or reading.key.startswith("let "):
+        return True
+    return reading.key not in ("say", "pick", "for_each") and term.op not in ("literal", "name", "field")

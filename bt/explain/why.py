@@ -1,0 +1,83 @@
+"""Why a node ran, or did not."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from bt.explain.lines import Line, as_rich, as_text
+from bt.explain.reasons import Inquiry, Reason
+from bt.language.definition import Node
+from bt.record.history import History
+from bt.state.team import AgentId
+from bt.text import show
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_ROUTES_SHOWN = 40
+
+
+@dataclass
+class Route:
+    """The answer for one place at which the node stands."""
+
+    node: str
+    place: str
+    path: list[str]
+    outcome: str
+    """`running`, `succeeded`, `failed`, `refused`, `interrupted`, `unreached` or `error`."""
+    reasons: list[Reason] = field(default_factory=list)
+    """The first is the answer in a sentence."""
+
+
+@dataclass
+class Why:
+    """Print it, give it to rich, or read its fields; `to_dict` gives them as JSON data."""
+
+    agent: AgentId
+    tick: int
+    now: float | None
+    routes: list[Route]
+
+    def to_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = msgspec.to_builtins(self)
+        return plain
+
+    def lines(self) -> list[Line]:
+        when = f"tick {self.tick}" + f" (now {show(self.now)})" * (self.now not in (None, self.tick))
+        lines = [Line(0, (f"{self.agent}", "bold"), (f", {when}:", ""))]
+        several = len(self.routes) > 1
+        for number, route in enumerate(self.routes[:_ROUTES_SHOWN], 1):
+            if several:
+                lines.append(
+                    Line(0, (f"Route {number} of {len(self.routes)}: ", "dim"), (" > ".join(route.path), ""))
+                )
+            for position, reason in enumerate(route.reasons):
+                lines.append(Line(several, (reason.text, "" if position else "bold")))
+                lines += [Line(several + 1, (detail, "cyan")) for detail in reason.details]
+                if reason.place:
+                    lines.append(Line(several + 1, (f"{reason.place}  {reason.source}", "dim")))
+        if (surplus := len(self.routes) - _ROUTES_SHOWN) > 0:
+            lines.append(Line(0, (f"... and {surplus} more routes", "dim")))
+        return lines
+
+    def __str__(self) -> str:
+        return as_text(self.lines())
+
+    def __contains__(self, words: str) -> bool:
+        return words in str(self)
+
+    def __rich__(self) -> "Text":
+        return as_rich(self.lines())
+
+
+def why(history: History, node: str | Node, number: int | None = None) -> Why:
+    """`node` is a name, a label, a subtree's name, `file:line`, or one node of that tick's definition."""
+    tick = history.tick(number)
+    inquiry, routes = Inquiry(history, tick), []
+    for one in tick.definition.find(node) if isinstance(node, str) else [node]:
+        path = [step.label for step in one.path if step.name or step.subtree or step is one]
+        routes.append(Route(one.label, str(one.place), path, *inquiry.about(one)))
+    routes.sort(key=lambda route: route.outcome == "unreached")
+    return Why(tick.agent, tick.number, tick.now, routes)

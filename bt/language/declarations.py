@@ -1,0 +1,111 @@
+"""Everything that a tree declares, read and typed."""
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bt.errors import Place
+from bt.language.data import DataReader
+from bt.language.document import Scalar, as_mapping
+from bt.language.files import Entry, File
+from bt.language.problems import Problems
+from bt.language.typenames import TypeReader
+from bt.language.types import ANY, NUMBER, TEXT, Type, type_of, widen
+from bt.language.values import Misfit, convert
+from bt.text import suggest
+
+Home = Literal["constants", "inputs", "blackboard", "team", "let", "node", "expression"]
+"""Where a variable lives: in a section, in a node (`let` ones are writable), or inside one expression."""
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    home: Home
+    type: Type
+    place: Place
+    value: Any = None
+    """Of a constant, or the starting value of memory."""
+
+
+@dataclass(frozen=True)
+class Declarations:
+    variables: Mapping[str, Variable]
+    enums: Mapping[str, Type]
+    types: Mapping[str, Type]
+    members: Mapping[str, list[Type]]
+    """For each enum member's bare word, the enums that have it."""
+    defines: Mapping[str, Entry]
+    commands: Mapping[str, Mapping[str, Type]]
+    subtrees: Mapping[str, Entry]
+
+    def living_in(self, home: Home) -> dict[str, Variable]:
+        return {name: variable for name, variable in self.variables.items() if variable.home == home}
+
+
+def declare(file: File, overrides: Mapping[str, Any], problems: Problems) -> Declarations:
+    types = TypeReader(file.section("enums"), file.section("types"), problems)
+    constants: dict[str, Any] = {}
+    data = DataReader(problems, types.enums, constants)
+    variables: dict[str, Variable] = {}
+
+    def add(home: Home, read: Callable[[Entry], tuple[Type, Any]]) -> None:
+        for name, entry in file.section(home).items():
+            kind, value = read(entry)
+            variables[name] = Variable(name, home, kind, entry.key.place, value)
+
+    def constant(entry: Entry) -> tuple[Type, Any]:
+        value = data.read(entry.value)
+        if entry.name in overrides:
+            value = _override(entry, value, overrides[entry.name], problems)
+        constants[entry.name] = value
+        return type_of(value), value
+
+    def memory(entry: Entry) -> tuple[Type, Any]:
+        value = data.read(entry.value)
+        free_text = isinstance(entry.value, Scalar) and entry.value.style
+        return widen(type_of(value), () if free_text else types.enums.values()), value
+
+    add("constants", constant)
+    add("inputs", lambda entry: (types.read(entry.value), None))
+    add("blackboard", memory)
+    add("team", memory)
+    for name in overrides.keys() - constants.keys():
+        problems.add(
+            file.source.place(), f"there is no constant '{name}' to set", suggest(str(name), constants)
+        )
+
+    members: dict[str, list[Type]] = {}
+    for enum in types.enums.values():
+        for member in enum.members or ():
+            members.setdefault(unicodedata.normalize("NFKC", member), []).append(enum)
+    commands = {}
+    for name, entry in file.section("commands").items():
+        arguments = as_mapping(entry.value, f"the arguments of '{name}'", problems)
+        commands[name] = types.fields(arguments) if arguments else {}
+    return Declarations(
+        variables,
+        types.enums,
+        types.records,
+        members,
+        file.section("define"),
+        commands,
+        file.section("subtrees"),
+    )
+
+
+def loose_type(value: Any) -> Type:
+    """What a constant of this value may be replaced with."""
+    form = type_of(value).form
+    if form in ("list", "table"):
+        return Type(form, item=ANY)
+    return {"int": NUMBER, "text": TEXT, "none": ANY}.get(form) or type_of(value)
+
+
+def _override(entry: Entry, written: Any, given: Any, problems: Problems) -> Any:
+    try:
+        return convert(given, loose_type(written), f"the value given for {entry.name}")
+    except Misfit as misfit:
+        problems.add(entry.key.place, str(misfit))
+        return written

@@ -1,0 +1,161 @@
+"""A loaded tree: the nodes that the designer wrote, with subtrees expanded at each use."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+
+from bt.errors import NotFoundError, Place, Problem
+from bt.language import document
+from bt.language.declarations import Declarations, Variable
+from bt.language.expressions.terms import Term
+from bt.language.files import Entry, File
+from bt.text import listing, nearest, shorten
+
+P = TypeVar("P", bound="Part")
+
+
+class Field(NamedTuple):
+    """A key that a node may have. The schema and the reference are made from these."""
+
+    holds: Literal["nodes", "node", "expression", "expressions", "loop", "text", "flag", "word", "table"]
+    doc: str
+    words: tuple[str, ...] = ()
+    """The choices, for a `word`; for an `expression`, words that it takes besides."""
+    required: bool = False
+
+
+class Part(ABC):
+    """A node's kind, or one of its modifiers. Its docstring is its entry in the reference."""
+
+    fields: ClassVar[Mapping[str, Field]]
+    """Its keys; the first is the one that names it."""
+    key: ClassVar[str]
+    sees_working_values: ClassVar[bool] = False
+    """Whether it can use the node's `let` although it stands outside it."""
+    speaks: ClassVar[bool] = False
+    """Whether it adds to what the unit says."""
+
+    def __init_subclass__(cls) -> None:
+        if hasattr(cls, "fields"):
+            cls.key = next(iter(cls.fields))
+
+    def __init__(self) -> None:
+        self.terms: list[tuple[str, Term]] = []
+        """Every expression that it holds, with its key: `if`, or `with site`."""
+        self.variables: list[Variable] = []
+        """The names that it declares for what is inside it."""
+
+    @abstractmethod
+    def read(self, node: Any) -> None:
+        """Take its fields from a `NodeReader`."""
+
+
+@dataclass(eq=False)
+class Node:
+    written: document.Mapping
+    parent: "Node | None"
+    index: int
+    """Its place in `Definition.nodes`."""
+    name: str = ""
+    about: str = ""
+    kind: Part = field(init=False)
+    modifiers: list[Part] = field(default_factory=list)
+    """Outermost first."""
+    children: "list[Node]" = field(default_factory=list)
+    subtree: Entry | None = None
+    """The subtree that it calls, whose expansion is its only child."""
+
+    def __repr__(self) -> str:
+        return f"<Node {self.label!r} at {self.place}>"
+
+    @property
+    def place(self) -> Place:
+        return self.written.place
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.modifiers, self.kind]
+
+    def part(self, sort: type[P]) -> P | None:
+        return next((part for part in self.parts if isinstance(part, sort)), None)
+
+    def line(self, key: str) -> str:
+        """One of its keys with the value as written: `if: power < LOW_POWER`."""
+        value = self.written.values.get(key)
+        return f"{key}: {' '.join(value.text.split())}" if isinstance(value, document.Scalar) else key
+
+    @cached_property
+    def label(self) -> str:
+        """Its name or, without one, what it does."""
+        if self.name:
+            return self.name
+        value = self.written.values.get(self.kind.key)
+        if isinstance(value, document.Mapping) and self.kind.fields[self.kind.key].holds == "expressions":
+            return shorten(f"{self.kind.key} {', '.join(value.values)}", 60)
+        return shorten(self.line(self.kind.key).replace(": ", " ", 1), 60)
+
+    @cached_property
+    def child_keys(self) -> list[str]:
+        """For each child, a label that no sibling has, and that edits elsewhere leave alone."""
+        seen: Counter[str] = Counter()
+        keys = []
+        for child in self.children:
+            seen[child.label] += 1
+            keys.append(child.label if seen[child.label] == 1 else f"{child.label} ({seen[child.label]})")
+        return keys
+
+    @cached_property
+    def path(self) -> "tuple[Node, ...]":
+        """From the root down to this node."""
+        return (*self.parent.path, self) if self.parent else (self,)
+
+    def walk(self) -> "Iterator[Node]":
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    name: str
+    about: str
+    nodes: Sequence[Node]
+    """In the order written, parents before children."""
+    declarations: Declarations
+    files: Sequence[File]
+    """The main file is last."""
+    overrides: Mapping[str, Any]
+    """Constants set from outside the files."""
+    used: frozenset[str]
+    """The declared names that an expression reads."""
+    warnings: Sequence[Problem]
+
+    @property
+    def root(self) -> Node:
+        return self.nodes[0]
+
+    def find(self, wanted: str) -> list[Node]:
+        """The nodes with that name or label, the calls of that subtree, or the nodes on that line."""
+        folded = wanted.casefold().strip()
+        for matches in (
+            lambda node: node.label == wanted,
+            lambda node: node.label.casefold() == folded,
+            lambda node: node.subtree and node.subtree.name == wanted,
+            lambda node: f"/{node.place.file}:{node.place.line}".endswith((f"/{wanted}", f":{wanted}")),
+        ):
+            if found := list(filter(matches, self.nodes)):
+                return found
+        labels = dict.fromkeys(node.label for node in self.nodes)
+        close = [label for label in labels if folded in label.casefold()][:3] + nearest(wanted, labels)
+        names = dict.fromkeys(
+            close or [node.name for node in self.nodes if node.name][:8] or list(labels)[:8]
+        )
+        choices = listing((f"'{name}'" for name in names), "or")
+        raise NotFoundError(
+            f"{self.name} has no node '{wanted}'; "
+            + (f"did you mean {choices}?" if close else f"try {choices}")
+        )

@@ -1,0 +1,1 @@
+"""Expressions: a checked subset of Python."""

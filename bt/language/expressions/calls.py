@@ -1,0 +1,96 @@
+"""Checking a call: of a define, which is unfolded in place, or of a function."""
+
+import ast
+from dataclasses import replace
+from typing import NamedTuple
+
+from bt.language.declarations import Variable
+from bt.language.expressions.draft import Draft
+from bt.language.expressions.functions import Function
+from bt.language.expressions.syntax import wording_of
+from bt.language.expressions.terms import Term, Unfolded
+from bt.language.files import Entry
+from bt.language.types import ANY, BOOL, Type
+from bt.text import listing, suggest
+
+
+class Called(NamedTuple):
+    function: Function
+    options: tuple[str, ...]
+    """The names of the last arguments."""
+
+
+def call(draft: Draft, node: ast.Call, expected: Type) -> Term:
+    if not isinstance(node.func, ast.Name):
+        return draft.wrong(node, "values have no methods", "call a function instead, as in len(oil)")
+    name, context = node.func.id, draft.context
+    context.used.add(name)
+    if (entry := context.declarations.defines.get(name)) and entry.parameters is not None:
+        if node.keywords:
+            return draft.wrong(node, f"give the arguments of '{name}' in order, without names")
+        return unfold(draft, node, entry, [draft.check(argument) for argument in node.args], expected)
+    if function := context.functions.get(name):
+        return _function(draft, node, function)
+    if entry or draft.scope.variable(name):
+        return draft.wrong(node, f"'{name}' is not a function", "leave out the brackets")
+    if context.trusting:
+        return _function(draft, node, Function(name, _absent, None, ANY, outside=True))
+    known = [
+        *context.functions,
+        *(other for other, one in context.declarations.defines.items() if one.parameters),
+    ]
+    return draft.wrong(node, f"unknown function '{name}'", suggest(name, known))
+
+
+def unfold(draft: Draft, node: ast.expr, entry: Entry, arguments: list[Term], expected: Type) -> Term:
+    names, scope = entry.parameters or (), draft.scope
+    if len(arguments) != len(names):
+        missing = names[len(arguments) :]
+        problem = f"is missing its argument {listing(missing)}" if missing else "is given too many arguments"
+        return draft.wrong(node, f"'{entry.name}' {problem}", f"it is declared as {entry.key.text}")
+    if entry.name in scope.unfolding:
+        cycle = scope.unfolding[scope.unfolding.index(entry.name) :]
+        if entry.name != min(cycle):  # each define of the cycle finds it; one report is enough
+            return draft.term(node, "literal", ANY)
+        return draft.wrong(
+            node, f"these defines use each other in a cycle: {' -> '.join([*cycle, entry.name])}"
+        )
+    parameters = tuple(
+        Variable(name, "expression", argument.type, entry.key.place)
+        for name, argument in zip(names, arguments, strict=True)
+    )
+    inside = replace(scope, locals={}, unfolding=(*scope.unfolding, entry.name)).adding(*parameters)
+    body = type(draft)(wording_of(entry.value, draft.problems), inside, draft).whole(expected)
+    return draft.term(node, "define", body.type, Unfolded(entry.name, parameters, body), *arguments)
+
+
+def _function(draft: Draft, node: ast.Call, function: Function) -> Term:
+    forms = [form for form in function.forms or () if len(form) == len(node.args)]
+    if function.forms is not None and not forms:
+        count = f"{len(node.args)} argument{'s' * (len(node.args) != 1)}"
+        return draft.wrong(node, f"'{function.name}' cannot take {count}", function.doc.replace("`", ""))
+    wanted = forms[0] if forms else [ANY] * len(node.args)
+    arguments = [draft.check(argument, kind) for argument, kind in zip(node.args, wanted, strict=True)]
+    if forms and not any(all(map(_takes, form, arguments)) for form in forms):
+        for argument, kind in zip(arguments, wanted, strict=True):
+            draft.require(argument, kind, f"the argument of '{function.name}'")
+        return draft.term(node, "literal", ANY)
+    for keyword in node.keywords:
+        if keyword.arg not in function.options:
+            message = f"'{function.name}' has no option '{keyword.arg}'"
+            return draft.wrong(keyword.value, message, function.doc.replace("`", ""))
+        arguments.append(draft.require(draft.check(keyword.value), function.options[keyword.arg]))
+    returns = function.returns
+    kind = returns if isinstance(returns, Type) else returns([argument.type for argument in arguments])
+    options = tuple(keyword.arg or "" for keyword in node.keywords)
+    if len(set(options)) < len(options):
+        return draft.wrong(node, f"'{function.name}' is given the same option twice")
+    return draft.term(node, "call", kind, Called(function, options), *arguments)
+
+
+def _absent(*_: object) -> None:
+    raise LookupError("the game has not registered this function")
+
+
+def _takes(wanted: Type, argument: Term) -> bool:
+    return wanted.accepts(argument.type) or (wanted.numeric and argument.type.form == BOOL.form)

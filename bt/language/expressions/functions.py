@@ -1,0 +1,191 @@
+"""The built-in functions, and the checked arithmetic that expressions run on."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from bt.language import limits
+from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of
+from bt.text import brief, show
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    run: Callable[..., Any]
+    forms: Sequence[Sequence[Type]] | None
+    """The lists of argument types that it takes; `None` if it takes anything."""
+    returns: Type | Callable[[Sequence[Type]], Type]
+    doc: str = ""
+    options: Mapping[str, Type] = field(default_factory=dict)
+    outside: bool = False
+    """Its answer comes from outside the tree, so the record must keep it. `run` gets the agent first."""
+
+
+def finite(value: Any) -> Any:
+    if -1e308 < value < 1e308:
+        return value
+    raise OverflowError("the result is too large to be a number")
+
+
+def number(value: Any) -> Any:
+    if isinstance(value, int | float):
+        return value
+    raise TypeError(f"{brief(value)} is not a number")
+
+
+def whole(value: Any) -> int:
+    if value % 1:
+        raise ValueError(f"a position in a list must be a whole number, not {show(value)}")
+    return int(value)
+
+
+def power(base: float, exponent: float) -> float:
+    try:
+        result = math.pow(base, exponent)
+    except ValueError:
+        raise ValueError(f"{show(base)} to the power {show(exponent)} is not a number") from None
+    except OverflowError:
+        result = math.inf
+    whole = isinstance(base, int) and isinstance(exponent, int) and exponent >= 0 and abs(result) < 2**53
+    return int(result) if whole else finite(result)
+
+
+def add(left: Any, right: Any) -> Any:
+    """`+` where the operands may be lists or texts, which must not grow without end."""
+    if isinstance(left, list | str) and len(left) + len(right) > limits.VALUE_SIZE:
+        raise ValueError(f"the result is past the limit of {limits.VALUE_SIZE:,} items")
+    return left + right
+
+
+def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
+    def extreme(*values: Any, **options: Any) -> Any:
+        result = (
+            choose(*values, default=options.get("default", extreme)) if len(values) == 1 else choose(values)
+        )
+        if result is extreme:
+            raise ValueError(f"{choose.__name__} of an empty list; give it a default=")
+        return result
+
+    return extreme
+
+
+def _round(value: float, digits: int | None = None) -> float:
+    return round(value) if digits is None else round(value, int(max(-300, min(digits, 300))))
+
+
+def _range(*bounds: float) -> list[int]:
+    numbers = range(*map(int, bounds))
+    if numbers[limits.VALUE_SIZE :]:
+        raise ValueError(f"the range is past the limit of {limits.VALUE_SIZE:,} items")
+    return list(numbers)
+
+
+def _count(values: Iterable[Any]) -> int:
+    # Zero counts: it is a fine id, and `count(x for x in ids)` must not miss it.
+    return sum(value is not False and value is not None for value in values)
+
+
+def _sqrt(value: float) -> float:
+    if value < 0:
+        raise ValueError("the square root of a negative number")
+    return math.sqrt(value)
+
+
+def _get(table: Any, key: Any, default: Any = None) -> Any:
+    return table.get(key, default)
+
+
+def _sum_type(types: Sequence[Type]) -> Type:
+    return INT if types[0].element.form in ("int", "bool") else NUMBER
+
+
+def _arithmetic_type(types: Sequence[Type]) -> Type:
+    return INT if all(one.form == "int" for one in types) else NUMBER
+
+
+def _extreme_type(types: Sequence[Type]) -> Type:
+    return join([types[0].element, *types[1:]] if types[0].form == "list" else types)
+
+
+_N = NUMBER
+_ONE, _NUMBERS = [[_N]], [[_N] * count for count in range(2, 33)]
+_COLLECTION = [[LIST], [TABLE]]
+
+BUILT_IN = {
+    function.name: function
+    for function in (
+        Function("abs", abs, _ONE, _arithmetic_type, "`abs(x)`: x without its sign."),
+        Function("ceil", math.ceil, _ONE, INT, "`ceil(x)`: x rounded up."),
+        Function("floor", math.floor, _ONE, INT, "`floor(x)`: x rounded down."),
+        Function(
+            "round",
+            _round,
+            [[_N], [_N, _N]],
+            lambda types: INT if len(types) == 1 else NUMBER,
+            "`round(x)`, `round(x, digits)`: the nearest; a half goes to the even neighbour.",
+        ),
+        Function("sqrt", _sqrt, _ONE, _N, "`sqrt(x)`: the square root."),
+        Function(
+            "clamp",
+            lambda value, low, high: max(low, min(value, high)),
+            [[_N, _N, _N]],
+            _arithmetic_type,
+            "`clamp(x, low, high)`: x, kept within the two.",
+        ),
+        Function("hypot", math.hypot, _NUMBERS, _N, "`hypot(dx, dy)`: the straight distance."),
+        Function("sin", math.sin, _ONE, _N, "`sin(angle)`, in radians; `pi` is built in."),
+        Function("cos", math.cos, _ONE, _N, "`cos(angle)`, in radians."),
+        Function("atan2", math.atan2, [[_N, _N]], _N, "`atan2(dy, dx)`: the direction, in radians."),
+        Function("log", math.log, [[_N], [_N, _N]], _N, "`log(x)`, `log(x, base)`: the logarithm."),
+        Function("exp", math.exp, _ONE, _N, "`exp(x)`: e to the power x."),
+        Function("len", len, [*_COLLECTION, [TEXT]], INT, "`len(items)`: how many there are."),
+        Function("sum", sum, [[list_of(_N)], [list_of(BOOL)]], _sum_type, "`sum(numbers)`: 0 if empty."),
+        *(
+            Function(
+                choose.__name__,
+                _extreme(choose),
+                [[LIST], *_NUMBERS],
+                _extreme_type,
+                f"`{choose.__name__}(a, b)`, `{choose.__name__}(items, default=0)`: the {word}.",
+                {"default": ANY},
+            )
+            for choose, word in ((min, "smallest"), (max, "largest"))
+        ),
+        Function("any", any, [[LIST]], BOOL, "`any(tests)`: whether one holds."),
+        Function("all", all, [[LIST]], BOOL, "`all(tests)`: whether every one holds; true if empty."),
+        Function("count", _count, [[LIST]], INT, "`count(items)`: how many are neither false nor none."),
+        Function(
+            "first",
+            lambda items, default=None: next(iter(items), default),
+            [[LIST]],
+            lambda types: join([types[0].element, *types[1:]]).or_none(),
+            "`first(items)`: the first, or none (or `default=`) if empty.",
+            {"default": ANY},
+        ),
+        Function(
+            "sorted",
+            sorted,
+            _COLLECTION,
+            lambda types: list_of(types[0].element),
+            "`sorted(items)`, `sorted(items, reverse=true)`: in order. Lists sort by their first item first.",
+            {"reverse": BOOL},
+        ),
+        Function(
+            "range",
+            _range,
+            [[_N], [_N, _N]],
+            list_of(INT),
+            "`range(n)`, `range(start, n)`: the whole numbers below n.",
+        ),
+        Function(
+            "get",
+            _get,
+            [[TABLE, ANY], [TABLE, ANY, ANY]],
+            lambda types: join([types[0].item or ANY, *types[2:]]).or_none(),
+            "`get(table, key, default)`: the table's entry, or the default.",
+        ),
+        Function("text", show, [[ANY]], TEXT, "`text(x)`: x as `say` would show it."),
+    )
+}

@@ -1,0 +1,114 @@
+"""Parsing an expression's text, with a hint for each usual slip."""
+
+import ast
+import re
+import unicodedata
+import warnings
+from functools import lru_cache
+
+from bt.language import limits
+from bt.language.data import nearly_a_number
+from bt.language.document import Item, Items, Mapping, Scalar, is_empty, requote, warn_of_comment
+from bt.language.expressions.terms import Wording
+from bt.language.problems import Problems
+
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+# Python would accept these, and mean something else.
+_MISLEADING = [
+    (r"#", "an expression cannot hold a comment", "move it above, or into 'about'"),
+    (r"(?<![\w.])[0-9.]+%(?![\w(])", "'%' is the remainder, not per cent", "write 10% as 0.1"),
+    (r"(?<![\w.])[0-9]+,0[0-9]{2}\b", "a comma here separates two values", "write 1,000 as 1000"),
+    (r"\^", "'^' is not a power", "write '**'"),
+    (r"&", "'&' is not allowed", "write 'and'"),
+    (r"\|", "'|' is not allowed", "write 'or'"),
+    (r"!(?!=)|~", "this sign does not mean 'not'", "write 'not'"),
+]
+_SLIPS = [
+    (r"=>|=<|<>", "write '>=', '<=' or '!='"),
+    (r"(?<![<>=!])=(?!=)", "write '==' to compare; to write memory, use 'set'"),
+    (r"\b(AND|OR|NOT|And|Or|Not)\b", "write 'and', 'or' and 'not' in lower case"),
+    (r"(?<![\w.])0[0-9]", "leave out the leading zero"),
+    (r"\?", "write 'a if test else b'"),
+    (r"^\s*[<>]", "something must stand on the left of the comparison"),
+]
+_MISLEADING_ANY = re.compile("|".join(form for form, _, _ in _MISLEADING))
+FREE_TEXT = "this is read as an expression, so free text is written in both quotes: \"'like this'\""
+
+
+def wording_of(item: Item, problems: Problems) -> Wording:
+    """An item's text as an expression. What YAML took for a list or a mapping is put together again."""
+    if isinstance(item, Scalar):
+        warn_of_comment(item, problems)
+    text = _text(item)
+    return Wording(text, item, text)
+
+
+def _text(item: Item) -> str:
+    if isinstance(item, Items):
+        return f"[{', '.join(map(_text, item.items))}]"
+    if isinstance(item, Mapping):
+        pairs = (key if is_empty(value) else f"{key}: {_text(value)}" for key, value in item.values.items())
+        return f"{{{', '.join(pairs)}}}"
+    assert isinstance(item, Scalar)
+    return re.sub(r"[\t\r\n]", " ", item.text).strip(" ")
+
+
+def parse_expression(wording: Wording, problems: Problems) -> ast.expr | None:
+    text, item = wording.text, wording.item
+    if len(text) > limits.EXPRESSION_CHARACTERS:
+        message = f"this expression is over the limit of {limits.EXPRESSION_CHARACTERS:,} characters"
+        problems.add(item.place, message, "name its parts under 'define'")
+        return None
+    if not text:
+        header = isinstance(item, Scalar) and item.style in ("|", ">")
+        hint = "YAML takes a leading '>' or '|' for the start of a text block" if header else ""
+        problems.add(item.place, "an expression is missing here", hint or FREE_TEXT)
+        return None
+    parsed = _parse(text)
+    if isinstance(parsed, ast.expr):
+        return parsed
+    offset, message, hint = parsed
+    if isinstance(item, Scalar) and item.comment and "string" in message:
+        message, hint = "YAML drops the '#' and all after it, as a comment", requote(item.place)
+    problems.add(wording.place(offset), message, hint)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> ast.expr | tuple[int, str, str]:
+    """The syntax tree, or the offset, message and hint of a mistake."""
+    bare = _STRING.sub(lambda found: "'" + " " * (len(found[0]) - 2) + "'", text)
+    if not text.isidentifier() and (hint := nearly_a_number(text)):
+        return 0, f"'{text}' is not a number", hint
+    if _MISLEADING_ANY.search(bare) and bare.count("'") % 2 == bare.count('"') == 0:
+        for form, message, hint in _MISLEADING:
+            if found := re.search(form, bare):
+                return found.start(), message, hint
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, mode="eval").body
+    except SyntaxError as error:
+        return _explain(error, bare)
+    except (ValueError, MemoryError, RecursionError):
+        return 0, "this expression is nested too deeply, or holds a control character", ""
+    if isinstance(tree, ast.Tuple) and tree.elts and tree.col_offset == tree.elts[0].col_offset:
+        return (
+            bare.index(","),
+            "a comma here separates two values",
+            "write 2.5 or 1000 for a number, [a, b] for a list",
+        )
+    return tree
+
+
+def _explain(error: SyntaxError, bare: str) -> tuple[int, str, str]:
+    if "character" in error.msg and (odd := re.search(r"[^\w\x20-\x7e]", bare)):
+        name = unicodedata.name(odd[0], "control character").lower()
+        hint = "retype it as a straight quote" if "quotation" in name else "retype it in plain characters"
+        return odd.start(), f"an expression cannot hold a {name} (U+{ord(odd[0]):04X})", hint
+    message = f"cannot read this expression: {error.msg.split(';')[0].split('. ')[0].split(' (det')[0]}"
+    for form, hint in _SLIPS:
+        if found := re.search(form, bare):
+            return found.start(), message, hint
+    if re.fullmatch(r"[^-+*/<>()]*\w \w.*", bare):
+        return 0, message, FREE_TEXT
+    return max(0, min((error.offset or len(bare)) - 1, len(bare) - 1)), message, ""

@@ -1,0 +1,79 @@
+"""A checked expression."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bt.errors import Place
+from bt.language.declarations import Variable
+from bt.language.document import Item
+from bt.language.types import Type
+
+
+class Wording(NamedTuple):
+    """An expression as it was typed."""
+
+    text: str
+    item: Item
+    whole: str
+    """The item's text, of which this may be a part: a hole in a `say`, or what follows `x in`."""
+    offset: int = 0
+
+    def place(self, offset: int = 0) -> Place:
+        return self.item.place_of(self.whole, self.offset + offset)
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    """One operation. `value` and `args` depend on `op`:
+
+    - `literal`: the value. `name`: the Variable. `now`, `elapsed`, `agent`, `done`: nothing.
+    - `+ - * / // % ** neg not and or`: the operands. `if`: test, then, else.
+    - `compare`: the operators; the operands. `field`: its name; the record. `index`: the table and key.
+    - `list`: the items. `table`: the keys; the values. `text`: the pieces to join.
+    - `call`: the Function; its arguments, then those of the options. `define`: the Unfolded; its arguments.
+    - `loop`: the Clauses; the item. `fit`: nothing; a value that must be checked against `type` when ticking.
+    """
+
+    op: str
+    type: Type
+    wording: Wording
+    start: int
+    end: int
+    value: Any = None
+    args: "tuple[Term, ...]" = ()
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.wording.text[self.start : self.end].split())
+
+    @property
+    def place(self) -> Place:
+        return self.wording.place(self.start)
+
+    def walk(self) -> "Iterator[Term]":
+        """This term and all inside it, with defines unfolded."""
+        waiting = [self]
+        while waiting:
+            yield (term := waiting.pop())
+            waiting += reversed(term.args)
+            if term.op == "define":
+                waiting.append(term.value.body)
+            elif term.op == "loop":
+                waiting += [part for clause in term.value for part in (clause.items, *clause.tests)]
+
+
+class Unfolded(NamedTuple):
+    """A define, checked for one use."""
+
+    name: str
+    parameters: tuple[Variable, ...]
+    body: Term
+
+
+class Clause(NamedTuple):
+    """One `for variable in items if tests` of a comprehension."""
+
+    variable: Variable
+    items: Term
+    tests: tuple[Term, ...]

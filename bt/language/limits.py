@@ -1,0 +1,25 @@
+"""The stated limits: far above real use, and low enough that nothing stalls."""
+
+FILE_BYTES = 2_000_000
+"""For all the files of one tree together."""
+FILES = 100
+YAML_VALUES = 150_000
+"""Keys and values in one file, with aliases expanded."""
+YAML_DEPTH = 150
+
+NODES = 20_000
+"""With subtrees expanded."""
+NODE_DEPTH = 64
+
+EXPRESSION_CHARACTERS = 2_000
+EXPRESSION_DEPTH = 60
+"""With defines unfolded, as are the two below."""
+EXPRESSION_TERMS = 5_000
+TREE_TERMS = 300_000
+LOOP_DEPTH = 3
+
+VALUE_DEPTH = 20
+VALUE_SIZE = 1_000_000
+"""Items in one list or table, nested ones included, or characters in one text."""
+STEPS = 5_000_000
+"""Items looped over in one tick."""

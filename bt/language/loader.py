@@ -1,0 +1,97 @@
+"""From a file to a definition."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from bt.language.declarations import Variable, declare
+from bt.language.definition import Definition
+from bt.language.document import as_text
+from bt.language.expressions.checker import check
+from bt.language.expressions.scope import Context, Scope
+from bt.language.expressions.syntax import wording_of
+from bt.language.files import Entry, File, Opener, gather
+from bt.language.problems import Problems
+from bt.language.reader import Reading, read_node
+from bt.language.source import Source
+from bt.language.subtrees import Subtrees
+from bt.language.types import ANY
+from bt.language.vocabulary import Vocabulary
+from bt.text import nearest, suggest
+
+
+def define(
+    source: Source,
+    opener: Opener,
+    vocabulary: Vocabulary,
+    constants: Mapping[str, Any],
+    *,
+    rootless: bool = False,
+) -> Definition:
+    """Read and check a tree, or raise `TreeError`. A `rootless` file is one written to be included."""
+    problems = Problems()
+    files = gather(source, opener, problems)
+    main = files[-1]
+    subtrees = Subtrees(files, vocabulary, problems)
+    declarations = declare(main, constants, problems)
+    context = Context(declarations, vocabulary.functions, problems, vocabulary.trusting)
+    reading = Reading(vocabulary, subtrees)
+    if root := main.section("root").get("root"):
+        read_node(root.value, None, Scope(context), reading)
+    elif not (rootless and main.entries) and not nearest("root", main.document.keys):
+        problems.add(source.place(), "the tree has no 'root'", "add 'root:' and a node under it")
+    used = frozenset(context.used)
+    _check_unused(context, Reading(vocabulary, subtrees, expanding=False))
+    _check_replacements(files, context, subtrees)
+    name, about = (_heading(main, key, problems) for key in ("name", "about"))
+    problems.raise_any()
+    overrides = {key: declarations.variables[key].value for key in constants}
+    return Definition(
+        name or PurePath(source.name).stem,
+        about,
+        reading.nodes,
+        declarations,
+        files,
+        overrides,
+        used,
+        problems.sorted(),
+    )
+
+
+def _heading(file: File, key: str, problems: Problems) -> str:
+    item = file.document.values.get(key)
+    return as_text(item, f"'{key}'", problems).strip() if item else ""
+
+
+def _check_unused(context: Context, reading: Reading) -> None:
+    """Mistakes are reported even in what nothing uses yet."""
+
+    def scope_of(entry: Entry) -> Scope:
+        parameters = (Variable(name, "node", ANY, entry.key.place) for name in entry.parameters or ())
+        return Scope(context).adding(*parameters)
+
+    for entry in context.declarations.subtrees.values():
+        if entry not in reading.subtrees.reached:
+            read_node(entry.value, None, scope_of(entry), reading)
+    for entry in context.declarations.defines.values():
+        scope = replace(
+            scope_of(entry), unfolding=(entry.name,), awaiting="done" not in scope_of(entry).names()
+        )
+        check(wording_of(entry.value, context.problems), scope)
+
+
+def _check_replacements(files: list[File], context: Context, subtrees: Subtrees) -> None:
+    """A slip in the name of something to replace would silently add a new thing instead."""
+    for file in files:
+        for entry in file.entries.values():
+            if not file.base or entry.key.source is not file.source or entry.slot in file.base.entries:
+                continue
+            if entry.section in ("constants", "define", "subtrees"):
+                old = file.base.section(entry.section)
+                unused = entry.name not in context.used and entry not in subtrees.reached
+                if unused and (entry.section == "constants" or nearest(entry.name, old)):
+                    message = (
+                        f"'{entry.name}' replaces nothing in {file.base.source.name}, and nothing uses it"
+                    )
+                    context.problems.add(entry.key.place, message, suggest(entry.name, old))

@@ -1,0 +1,43 @@
+"""Gathering a file's problems, so that all are reported at once."""
+
+from typing import NoReturn
+
+from bt.errors import Place, Problem, TreeError
+
+_MOST = 200
+
+
+class Problems:
+    def __init__(self) -> None:
+        # Keyed, because a subtree or a define is checked again at each use.
+        self._found: dict[tuple[Place, str], Problem] = {}
+        self._garbled: set[tuple[str, int]] = set()
+        self._errors = 0
+
+    def add(self, place: Place, message: str, hint: str = "") -> None:
+        if (place.file, place.line) in self._garbled or (place, message) in self._found:
+            return
+        self._found[place, message] = Problem(place, message, hint)
+        self._errors += 1
+        if self._errors == _MOST:
+            self.stop(place, f"stopped after {_MOST} problems")
+
+    def garbled(self, place: Place, message: str, hint: str = "") -> None:
+        """A line that YAML misread. Whatever else seems wrong with it would only be noise."""
+        self.add(place, message, hint)
+        self._garbled.add((place.file, place.line))
+
+    def warn(self, code: str, place: Place, message: str, hint: str = "") -> None:
+        self._found[place, message] = Problem(place, message, hint, code)
+
+    def stop(self, place: Place, message: str, hint: str = "") -> NoReturn:
+        """A problem past which reading cannot go on."""
+        self._found[place, message] = Problem(place, message, hint)
+        raise TreeError(self.sorted())
+
+    def raise_any(self) -> None:
+        if self._errors:
+            raise TreeError(self.sorted())
+
+    def sorted(self) -> list[Problem]:
+        return sorted(self._found.values())

@@ -1,0 +1,67 @@
+"""The text of a file, and finding files."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import yaml
+
+from bt.errors import Place, Problem, TreeError
+from bt.language import limits
+from bt.text import suggest
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+SHIPPED = _PACKAGE / "trees" if (_PACKAGE / "trees").is_dir() else _PACKAGE.parent / "trees"
+"""The shipped trees: inside the package in a wheel, beside it in a checkout."""
+
+_LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")  # as YAML counts lines
+
+
+@dataclass(eq=False)
+class Source:
+    name: str
+    """What messages call it."""
+    text: str
+    path: Path | None = None
+    links: dict[str, str] = field(default_factory=dict)
+    """For each path that it includes or extends, as written, the name of that source."""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _LINE_BREAK.split(self.text)
+
+    def place(self, line: int = 1, column: int = 1) -> Place:
+        return Place(self.name, line, column, self.lines[line - 1] if line <= len(self.lines) else "")
+
+
+def locate(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """The file of that name in the folder or, failing that, the shipped tree of that name."""
+    own = folder / name
+    shipped = (SHIPPED / name, SHIPPED / f"{os.fspath(name)}.yaml")
+    return Path(next((path for path in (own, *shipped) if os.path.isfile(path)), own))  # noqa: PTH113
+
+
+def read_source(path: Path, asked_at: Place | None = None) -> Source:
+    """Read a YAML file, or raise `TreeError`."""
+    shipped = path.is_absolute() and path.is_relative_to(SHIPPED) and not path.is_relative_to(Path.cwd())
+    name = os.path.normpath(path.relative_to(SHIPPED.parent) if shipped else path)
+    start = Place(name, 1, 1)
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names
+        near = [other.name for other in path.parent.glob("*.y*ml")] if os.path.isdir(path.parent) else []  # noqa: PTH112
+        hint = suggest(path.name, near + [other.stem for other in SHIPPED.glob("*.yaml")])
+        raise TreeError([Problem(asked_at or start, f"there is no file '{name}'", hint)])
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+        if len(data) > limits.FILE_BYTES:
+            raise TreeError([Problem(start, f"the file is over the limit of {limits.FILE_BYTES:,} bytes")])
+        text = yaml.reader.Reader(data).buffer[:-1]
+    except OSError as error:
+        raise TreeError([Problem(asked_at or start, f"cannot read '{name}': {error.strerror}")]) from None
+    except yaml.reader.ReaderError as error:
+        place = Place(name, data.count(b"\n", 0, error.position) + 1, 1)
+        message = f"the file is not plain Unicode text (it holds code {error.character:#04x})"
+        raise TreeError([Problem(place, message, "save this file as UTF-8")]) from None
+    return Source(name, text.removeprefix("\ufeff"), path.resolve())

@@ -1,0 +1,39 @@
+"""What a tree may use beyond its own declarations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bt.language.definition import Part
+from bt.language.expressions.functions import Function
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    kinds: Mapping[str, type[Part]]
+    modifiers: Mapping[str, type[Part]]
+    """Outermost first."""
+    functions: Mapping[str, Function]
+    actions: Mapping[str, Any]
+    trusting: bool = False
+    """Take unknown actions and functions on trust: for a tree that is drawn or replayed, never played."""
+
+    @cached_property
+    def owners(self) -> dict[str, list[str]]:
+        """For each key that a node may have, the kinds and modifiers that take it."""
+        owners: dict[str, list[str]] = {}
+        for part in (*self.kinds.values(), *self.modifiers.values()):
+            for key in part.fields:
+                owners.setdefault(key, []).append(part.key)
+        return owners
+
+    @cached_property
+    def branching(self) -> set[str]:
+        """The keys that hold nodes."""
+        return {
+            key
+            for part in self.kinds.values()
+            for key, field in part.fields.items()
+            if field.holds in ("node", "nodes")
+        }

@@ -1,0 +1,45 @@
+"""Putting snippets together."""
+
+from typing import Any
+
+from py_trees.common import Status
+
+FAILURE, SUCCESS, RUNNING = range(3)
+STATUSES = (Status.FAILURE, Status.SUCCESS, Status.RUNNING)
+
+
+def lines(*snippets: str) -> str:
+    return "\n".join(filter(None, snippets))
+
+
+def block(head: str, *body: str) -> str:
+    """`head:` with the body indented under it, or nothing if the body is empty."""
+    text = lines(*body)
+    return f"{head}:\n " + text.replace("\n", "\n ") if text else ""
+
+
+def branch(test: str, yes: str, no: str = "") -> str:
+    return lines(block(f"if {test}", yes), block("else", no)) if yes else block(f"if not ({test})", no)
+
+
+class Constants:
+    """The globals of generated code."""
+
+    def __init__(self) -> None:
+        self.namespace: dict[str, Any] = {}
+        self._names: dict[object, str] = {}
+
+    def __call__(self, value: object) -> str:
+        """Code that stands for the value."""
+        if value is None or type(value) in (bool, int, float):
+            return f"({value!r})"
+        identity = value if isinstance(value, str) else id(value)
+        if identity not in self._names:
+            self._names[identity] = name = f"k{len(self._names)}"
+            self.namespace[name] = value
+        return self._names[identity]
+
+    def run(self, source: str) -> dict[str, Any]:
+        """Execute generated definitions, and give the namespace that holds them."""
+        exec(compile(source, "<bt>", "exec"), self.namespace)
+        return self.namespace

@@ -1,0 +1,69 @@
+"""What kinds and modifiers tell the record about a tick, besides the values of their expressions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bt.language.definition import Node
+from bt.plan import Command
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """A test that is not one expression: a cooldown, a claim, a timeout."""
+
+    key: str
+    passed: bool
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """How a node stands: `1.5 of 2 left to wait`."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Wrote:
+    home: str
+    """`blackboard`, `team` or `let`."""
+    key: str
+    old: Any
+    new: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Issued:
+    command: Command
+
+
+@dataclass(frozen=True, slots=True)
+class Awaiting:
+    """A command from an earlier tick, with the game's answer if it came in this one."""
+
+    command: Command
+    result: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Cancelled:
+    command: Command
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Starts a row of a table of scores; the readings that follow belong to it."""
+
+    label: str
+    node: Node | None = None
+    """The child that the row stands for, if it is one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """Ends a table of scores."""
+
+    order: list[int]
+    """The rows in the running, from 0, best first."""
+    bonus: tuple[int, float] | None = None
+    """A row, and the stickiness added to its score."""

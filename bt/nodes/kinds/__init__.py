@@ -1,0 +1,1 @@
+"""What a node does. Each node has exactly one kind."""

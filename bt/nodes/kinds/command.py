@@ -1,0 +1,76 @@
+from collections.abc import Mapping
+
+from bt.language.definition import Field
+from bt.language.expressions.terms import Term
+from bt.language.reader import NodeReader
+from bt.language.values import copied
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
+from bt.lowering.events import Awaiting, Cancelled, Issued
+from bt.lowering.shapes import Shape
+from bt.plan import Command as Order
+from bt.plan import cancel
+from bt.text import suggest
+
+
+class Command(Kind):
+    """Adds a command to the plan, once, and succeeds.
+
+    With `until` it runs until that holds, first tested on the next tick; it is cancelled if halted, and fails
+    if the game answers `failed`. In `until`, `done` is true once the game has answered `done`.
+    """
+
+    fields = {
+        "command": Field("text", "The command's name."),
+        "with": Field("expressions", "Its arguments."),
+        "until": Field("expression", "Keep running until this holds."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.name = node.text(self.key)
+        declared = node.declarations.commands
+        if not self.name:
+            node.problem(self.key, "the command needs a name")
+        elif declared and self.name not in declared:
+            node.problem(self.key, f"unknown command '{self.name}'", suggest(self.name, declared))
+        parameters = declared.get(self.name)
+        optional = [name for name, kind in (parameters or {}).items() if kind.optional]
+        self.arguments = node.arguments(f"the command '{self.name}'", parameters, optional)
+        self.until = node.condition("until", awaiting=True) if "until" in node.values else None
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        issue = lines(
+            f"args = {table_for_game(b, self.arguments)}",
+            "$agent.last_command = number = $agent.last_command + 1",
+            f"command = {b.call(Order, b.constant(self.name), 'args', 'number')}",
+            "$issued.append(command)",
+            b.note(Issued, "command"),
+        )
+        if not self.until:
+            return b.leaf(lines(issue, f"r = {SUCCESS}"))
+        awaited, until = b.slot("awaited"), b.test(self.until)
+        done = b.slot("done") if b.has_slot("done") else None
+        answered = branch("$results[number] == 'done'", f"{done} = True" if done else "", f"r = {FAILURE}")
+        return b.leaf(
+            start=lines(issue, f"{awaited} = command", f"{done} = False" if done else "", f"r = {RUNNING}"),
+            resume=lines(
+                f"r = {RUNNING}",
+                b.note(Awaiting, awaited, f"$results and $results.get({awaited}.id) or None"),
+                block(f"if $results and (number := {awaited}.id) in $results", answered),
+                f"if r and {until}: r = {SUCCESS}",
+            ),
+            halt=lines(b.call(cancel, "held", "$issued", "$cancelled"), b.note(Cancelled, "held")),
+            running=awaited,
+        )
+
+
+def table_for_game(b: Builder, arguments: Mapping[str, Term]) -> str:
+    """Code for a dict of arguments. Lists and tables are copied, since the game may change what it is given."""
+    values = (
+        b.value(term) if term.type.scalar else b.call(copied, b.value(term)) for term in arguments.values()
+    )
+    return (
+        "{"
+        + ", ".join(f"{b.constant(name)}: {value}" for name, value in zip(arguments, values, strict=True))
+        + "}"
+    )

@@ -1,0 +1,53 @@
+from typing import Any
+
+from bt.actions.action import Action
+from bt.actions.workshop import Job, apply, halt, resume, start
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.language.types import ANY
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.shapes import Shape
+from bt.nodes.kinds.command import table_for_game
+from bt.text import suggest
+
+
+class Do(Kind):
+    """Runs a Python action that the game has registered: a function, a generator or a py_trees Behaviour."""
+
+    fields = {
+        "do": Field("text", "The action's name."),
+        "with": Field("expressions", "Its arguments, fixed on entry."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        name, vocabulary = node.text("do"), node.reading.vocabulary
+        if name not in vocabulary.actions and not vocabulary.trusting:
+            hint = (
+                suggest(name, vocabulary.actions)
+                or "the game registers actions; from the shell, with --plugin"
+            )
+            node.problem("do", f"unknown action '{name}'", hint)
+        given = [key.text for key, _ in node.entries("with")]
+        self.action = Action(name, vocabulary.actions.get(name), given)
+        parameters = dict.fromkeys(self.action.parameters, ANY)
+        self.arguments = node.arguments(f"the action '{name}'", parameters, self.action.optional)
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        job = Job(
+            self.action, b.node, b.program.definition.declarations, b.program.blackboard, b.program.team
+        )
+        number, at = b.slot("job", resource=job), b.constant(job)
+        b.program.prologue["$agent.farewells = len($issued)"] = None
+        b.program.prologue["if $agent.workshop: $agent.workshop.observe($view, $now, $results)"] = None
+
+        def step(function: Any, *arguments: str) -> str:
+            answer = f"$agent.ask({', '.join([b.constant(function), *arguments])})"
+            return b.call(apply, "$agent", answer, at, "$issued", "$cancelled")
+
+        begin = step(start, at, table_for_game(b, self.arguments), "$view", "$now", "$results")
+        return b.leaf(
+            start=f"r, {number} = {begin}",
+            resume=f"r, _ = {step(resume, at, f'{number}')}",
+            halt=step(halt, at, "held"),
+            running=number,
+        )

@@ -1,0 +1,27 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS
+from bt.lowering.shapes import Shape
+
+
+class Ladder(Kind):
+    """Runs its rungs in order, whether they fail or succeed.
+
+    It succeeds as soon as `until` holds after a rung, or at the end.
+    """
+
+    fields = {
+        "ladder": Field("nodes", "The rungs, in order."),
+        "until": Field("expression", "Tested after each rung; true ends the ladder."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.until = node.condition("until") if "until" in node.values else None
+        node.children("ladder")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        # To the selector, a rung "succeeds" when it ends the ladder.
+        ends = f"{SUCCESS} if {b.test(self.until)} else {FAILURE}" if self.until else FAILURE
+        rungs = [b.wrap(child, after=f"if r != {RUNNING}: r = {ends}") for child in children]
+        return b.wrap(b.selector(rungs, memory=True), after=f"r = r or {SUCCESS}")

@@ -1,0 +1,40 @@
+from math import log
+
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import lines
+from bt.lowering.events import Candidate, Ranked
+from bt.lowering.shapes import Shape
+from bt.nodes.modifiers.weight import Weight
+from bt.state.mind import Mind
+
+
+class Random(Kind):
+    """Tries its children in an order drawn by `weight` on entry, and runs the first that does not fail.
+
+    It resumes at the running child. A child of weight 0 is never tried.
+    """
+
+    fields = {"random": Field("nodes", "The options; a `weight` is 1 unless given.")}
+
+    def read(self, node: NodeReader) -> None:
+        node.children("random")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        drawn, position = b.slot(f"order of {b.node.child_keys}"), b.position(children)
+        weighing = ["weights = []"]
+        for child in b.node.children:
+            weight = child.part(Weight)
+            weighing.append(b.note(Candidate, b.constant(child.label), b.constant(child)))
+            weighing.append(f"weights.append({b.value(weight.weight, 'weight') if weight else 1})")
+        drawing = f"{drawn} = {b.call(_drawn, '$agent', 'weights')}"
+        order = f"{drawn}[{drawn}.index({position}):] if {position} else {drawn}" if position else drawn
+        enter = lines(*weighing, drawing, b.note(Ranked, f"[n - 1 for n in {drawn}]"))
+        return b.wrap(b.choice(children, f"order = {order}"), enter=enter)
+
+
+def _drawn(agent: Mind, weights: list[float]) -> list[int]:
+    # Racing exponential clocks gives each place to a child in proportion to its weight.
+    clocks = [(-log(1 - agent.draw()) / weight, n) for n, weight in enumerate(weights, 1) if weight]
+    return [position for _, position in sorted(clocks)]

@@ -1,0 +1,24 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.shapes import Shape
+
+
+class Selector(Kind):
+    """Runs the first child that does not fail.
+
+    Higher children are tried again every tick. One that does not fail halts the running child, even if it
+    succeeds at once.
+    """
+
+    fields = {
+        "selector": Field("nodes", "The children, highest priority first."),
+        "memory": Field("flag", "If true, resume at the running child instead of trying higher ones again."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.memory = node.flag("memory", default=False)
+        node.children("selector")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        return b.selector(children, memory=self.memory)

@@ -1,0 +1,23 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.shapes import Shape
+
+
+class Sequence(Kind):
+    """Runs its children in order until one fails, resuming at the running child.
+
+    Commands and writes of earlier children stand even if a later one fails.
+    """
+
+    fields = {
+        "sequence": Field("nodes", "The steps, in order."),
+        "memory": Field("flag", "If false, start again from the first child every tick."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.memory = node.flag("memory", default=True)
+        node.children("sequence")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        return b.sequence(children, memory=self.memory)

@@ -1,0 +1,97 @@
+import re
+import unicodedata
+from typing import Any, NamedTuple
+
+from bt.language.declarations import Variable
+from bt.language.definition import Field
+from bt.language.document import Item, Scalar
+from bt.language.expressions.checker import Checker
+from bt.language.expressions.terms import Term, Wording
+from bt.language.reader import NodeReader
+from bt.language.types import ANY
+from bt.language.values import copied
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import SUCCESS, lines
+from bt.lowering.events import Wrote
+from bt.lowering.shapes import Shape
+from bt.text import brief, show, suggest
+
+
+class Assignment(NamedTuple):
+    variable: Variable
+    key: Term | None
+    """For an entry of a table."""
+    value: Term
+
+
+class Set(Kind):
+    """Writes memory, in the order written, and succeeds.
+
+    A key is a name from `blackboard`, `team` or `let`, or an entry of one, as in `wallet[kind]`. Writes stand
+    even if the branch then fails.
+    """
+
+    fields = {"set": Field("expressions", "Keys, with their new values.")}
+
+    def read(self, node: NodeReader) -> None:
+        entries = node.entries("set")
+        if not entries:
+            node.problem("set", "'set' has nothing to write", "write  set: {key: value}")
+        self.assignments = [found for key, value in entries if (found := self._read(node, key, value))]
+
+    def _read(self, node: NodeReader, key: Scalar, value: Item) -> Assignment | None:
+        found = re.fullmatch(r"(\w+)(?:\[(.+)\]|\.(\w+))?", key.text)
+        variable = found and node.scope.variable(unicodedata.normalize("NFKC", found[1]))
+        if not found or not variable or variable.home not in ("blackboard", "team", "let"):
+            known = {**node.declarations.variables, **node.scope.locals}
+            writable = [name for name, one in known.items() if one.home in ("blackboard", "team", "let")]
+            name = found[1] if found else key.text
+            if variable or name in node.declarations.defines:
+                problem = (
+                    f"'{name}' is read-only, so it cannot be set",
+                    "keep a copy under 'blackboard' or 'let'",
+                )
+            else:
+                problem = (
+                    f"unknown memory key '{name}'",
+                    suggest(name, writable) or "declare it under 'blackboard'",
+                )
+            node.problems.add(key.place, *problem)
+            node.value(value, f"set {key.text}")
+            return None
+        if found.lastindex == 1:
+            return Assignment(variable, None, node.value(value, f"set {key.text}", variable.type))
+        if variable.type.scalar:
+            node.problems.add(key.place, f"'{variable.name}' is not a table, so it has no entries")
+        wording = Wording(found[2] or repr(found[3]), key, key.text, found.start(found.lastindex or 0))
+        entry = node.keep(f"key {key.text}", Checker(wording, node.scope).whole(ANY))
+        wanted = (variable.type.fields or {}).get(found[3] or "") or variable.type.item or ANY
+        return Assignment(variable, entry, node.value(value, f"set {key.text}", wanted))
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        statements = []
+        for variable, key, value in self.assignments:
+            home, where = b.home(variable), (b.constant(variable.home), b.constant(variable.name))
+            statements.append(f"value = {b.value(value)}")
+            if key:
+                statements.append(f"key = {b.value(key)}")
+                statements.append(f"table = {b.call(_with_entry, home, 'key', 'value')}")
+                statements += [b.note(_wrote_entry, *where, "key", home, "value"), f"{home} = table"]
+            else:
+                statements += [b.note(Wrote, *where, home, "value"), f"{home} = value"]
+        return b.leaf(lines(*statements, f"r = {SUCCESS}"))
+
+
+def _with_entry(table: Any, key: Any, value: Any) -> Any:
+    # A copy, because the record and the tick's undo still hold the old table.
+    if not isinstance(table, dict | list):
+        raise TypeError(f"{brief(table)} is not a table, so it has no entries")
+    table = table.copy()
+    table[key] = copied(value)
+    return table
+
+
+def _wrote_entry(home: str, name: str, key: Any, table: Any, value: Any) -> Wrote:
+    return Wrote(
+        home, f"{name}[{show(key)}]", table.get(key) if isinstance(table, dict) else table[key], value
+    )

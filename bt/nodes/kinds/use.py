@@ -1,0 +1,50 @@
+from bt.language.declarations import Variable
+from bt.language.definition import Field
+from bt.language.document import Scalar
+from bt.language.expressions.scope import Scope
+from bt.language.reader import NodeReader
+from bt.language.types import ANY
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import lines
+from bt.lowering.shapes import Shape
+from bt.text import suggest
+
+
+class Use(Kind):
+    """Calls a subtree.
+
+    Arguments are fixed on entry and private to the call, as is node state such as a cooldown. In a file that
+    `extends` another, `base.NAME` is that tree's own subtree, and `base.root` its root.
+    """
+
+    fields = {
+        "use": Field("text", "The subtree's name."),
+        "with": Field("expressions", "Its arguments."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        name, subtrees = node.text("use"), node.reading.subtrees
+        written = node.values["use"]
+        entry = subtrees.find(written) if isinstance(written, Scalar) else None
+        if not entry:
+            hint = (
+                "give its arguments under 'with'"
+                if "(" in name
+                else suggest(name, node.declarations.subtrees)
+            )
+            node.problem("use", f"unknown subtree '{name}'", hint)
+        given = node.arguments(f"the subtree '{name}'", entry and dict.fromkeys(entry.parameters or (), ANY))
+        if not entry or entry in subtrees.circular or not node.reading.expanding:
+            return
+        parameters = [
+            node.own(Variable(name, "node", given[name].type if name in given else ANY, entry.key.place))
+            for name in entry.parameters or ()
+        ]
+        self.bindings = {one: given[one.name] for one in parameters if one.name in given}
+        node.node.subtree = entry
+        subtrees.reached.add(entry)
+        node.adopt(entry.value, Scope(node.scope.context).adding(*parameters))
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        bind = (f"{b.home(parameter)} = {b.value(term)}" for parameter, term in self.bindings.items())
+        return b.wrap(children[0], enter=lines(*bind))

@@ -1,0 +1,28 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import RUNNING, SUCCESS, lines
+from bt.lowering.shapes import Shape
+from bt.text import show
+
+
+class Wait(Kind):
+    """Runs until that much game time has passed, then succeeds."""
+
+    fields = {"wait": Field("expression", "The duration, fixed on entry.")}
+
+    def read(self, node: NodeReader) -> None:
+        self.duration = node.duration("wait")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        duration, waiting = b.slot("duration"), b.slot("waiting")
+        test = lines(
+            f"r = {SUCCESS} if {b.elapsed} >= {duration} else {RUNNING}",
+            b.remark(_progress, b.elapsed, duration),
+        )
+        start = lines(f"{duration} = {b.value(self.duration)}", test, f"{waiting} = r == {RUNNING}")
+        return b.leaf(start, resume=test, running=waiting)
+
+
+def _progress(elapsed: float, duration: float) -> str:
+    return f"waited {show(elapsed)} of {show(duration)}"

@@ -1,0 +1,1 @@
+"""What any node may have besides its kind."""

@@ -1,0 +1,12 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Modifier
+
+
+class About(Modifier):
+    """A note for reviewers. It changes nothing."""
+
+    fields = {"about": Field("text", "The note.")}
+
+    def read(self, node: NodeReader) -> None:
+        node.node.about = node.text("about")

@@ -1,0 +1,68 @@
+from typing import Any
+
+from bt.language.definition import Field
+from bt.language.expressions.functions import Function
+from bt.language.reader import NodeReader
+from bt.language.types import ANY, BOOL, NUMBER
+from bt.lowering.builder import Builder, Modifier
+from bt.lowering.code import lines
+from bt.lowering.shapes import Shape
+from bt.state.mind import Mind
+from bt.state.team import AgentId
+from bt.text import brief, listing
+
+
+class Claim(Modifier):
+    """Fails on entry unless the team has a place free on the key. The place is freed on finish, halt or close.
+
+    An agent's own claim never blocks it. `free(key)` tests a key without taking it.
+    """
+
+    fields = {
+        "claim": Field("expression", "The key: a number, text, or a list of them."),
+        "limit": Field("expression", "How many agents may hold it at once; 1 unless given."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.claimed = node.expression("claim")
+        self.limit = node.number("limit", low=1, whole=True) if "limit" in node.values else None
+        if self.claimed.type.form == "table":
+            node.problem("claim", "a record changes from tick to tick, so it cannot be a key", "claim its id")
+
+    def lower(self, b: Builder, inner: Shape) -> Shape:
+        enter = lines(
+            f"wanted = [{b.value(self.claimed)}, {b.value(self.limit) if self.limit else 1}]",
+            f"holders = $agent.ask({b.constant(_take)}, wanted)",
+        )
+        return b.wrap(
+            inner,
+            hold=b.slot("held", resource=self),
+            enter=enter,
+            admit=b.gate("not holders", _words, "wanted[0]", "holders"),
+            held="wanted",
+            leave="$agent.team.release($agent, $agent.id, held[0])",
+        )
+
+    def save(self, agent: Mind, held: Any) -> Any:
+        return held
+
+    def restore(self, agent: Mind, saved: Any) -> Any:
+        return None if _take(agent, saved) else saved
+
+
+def _take(agent: Mind, wanted: list[Any]) -> list[AgentId]:
+    return agent.team.claim(agent, agent.id, *wanted)
+
+
+def _words(taken: bool, key: object, holders: list[AgentId]) -> str:
+    return f"took {brief(key)}" if taken else f"{brief(key)} is held by {listing(map(str, holders))}"
+
+
+FREE = Function(
+    "free",
+    lambda agent, key, limit=None: not agent.team.blockers(agent.id, key, limit),
+    [[ANY], [ANY, NUMBER]],
+    BOOL,
+    "`free(key)`, `free(key, limit)`: whether this agent could claim the key; by default, under its holders' limit.",
+    outside=True,
+)

@@ -1,0 +1,18 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Modifier
+from bt.lowering.shapes import Shape
+from bt.nodes.modifiers.interval import interval_gate
+
+
+class Every(Modifier):
+    """Fails on entry until that long after the node's last start, however that ended."""
+
+    fields = {"every": Field("expression", "The duration.")}
+
+    def read(self, node: NodeReader) -> None:
+        self.duration = node.duration("every")
+
+    def lower(self, b: Builder, inner: Shape) -> Shape:
+        last = b.slot("last", None, kept=True)
+        return interval_gate(b, b.wrap(inner, enter=f"{last} = $now"), self.duration, last, "started")

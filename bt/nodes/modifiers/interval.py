@@ -1,0 +1,21 @@
+"""The gate that `cooldown` and `every` share."""
+
+from bt.language.expressions.terms import Term
+from bt.lowering.builder import Builder
+from bt.lowering.shapes import Shape, Slot
+from bt.text import show
+
+
+def interval_gate(b: Builder, inner: Shape, duration: Term, last: Slot, verb: str) -> Shape:
+    """Shut until the duration has passed since the time in `last`."""
+
+    def words(is_open: bool, last: float | None, now: float, duration: float) -> str:
+        if last is None:
+            return f"open, as it has not {verb} before"
+        state = "open" if is_open else f"shut for {show(last + duration - now)} more"
+        return f"{state}: it last {verb} at {show(last)}, and the interval is {show(duration)}"
+
+    is_open = f"{last} is None or $now - {last} >= duration"
+    return b.wrap(
+        inner, enter=f"duration = {b.value(duration)}", admit=b.gate(is_open, words, last, "$now", "duration")
+    )

@@ -1,0 +1,12 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Modifier
+
+
+class Name(Modifier):
+    """The node's label in reports and pictures. `why` finds nodes by it, and saves follow it through edits."""
+
+    fields = {"name": Field("text", "The label.")}
+
+    def read(self, node: NodeReader) -> None:
+        node.node.name = " ".join(node.text("name").split("\n"))

@@ -1,0 +1,23 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Modifier
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block
+from bt.lowering.shapes import Shape
+
+_OUTCOMES = {"invert": f"{SUCCESS} - r", "success": SUCCESS, "failure": FAILURE}
+
+
+class Result(Modifier):
+    """Changes the status with which the node finishes, its `if` and its gates included."""
+
+    fields = {"result": Field("word", "The status to give instead.", tuple(_OUTCOMES))}
+
+    def read(self, node: NodeReader) -> None:
+        self.outcome = node.word("result")
+
+    def lower(self, b: Builder, inner: Shape) -> Shape:
+        change = b.remark(self._change, "r"), f"r = {_OUTCOMES[self.outcome]}"
+        return b.wrap(inner, after=block(f"if r != {RUNNING}", *change))
+
+    def _change(self, status: int) -> str:
+        return f"{'succeeded' if status else 'failed'}, but its result is '{self.outcome}'"

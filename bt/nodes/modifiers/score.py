@@ -1,0 +1,14 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.language.types import NUMBER
+from bt.lowering.builder import Modifier
+
+
+class Score(Modifier):
+    """How good this child of a `utility` node is."""
+
+    fields = {"score": Field("expression", "A number; the highest is tried first.")}
+
+    def read(self, node: NodeReader) -> None:
+        node.require_parent("utility")
+        self.score = node.expression("score", NUMBER)

@@ -1,0 +1,13 @@
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Modifier
+
+
+class Weight(Modifier):
+    """How likely this child of a `random` node is to be tried first."""
+
+    fields = {"weight": Field("expression", "A number, 0 or more.")}
+
+    def read(self, node: NodeReader) -> None:
+        node.require_parent("random")
+        self.weight = node.number("weight", low=0)

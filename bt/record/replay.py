@@ -1,0 +1,155 @@
+"""Rebuilding ticks from a page."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import msgspec
+from py_trees.common import Status
+
+from bt.engines.fused import fuse
+from bt.engines.inputs import unpacked
+from bt.errors import Error
+from bt.language.definition import Definition, Node
+from bt.language.expressions.terms import Term
+from bt.lowering.builder import lower
+from bt.lowering.code import STATUSES
+from bt.lowering.events import Gate
+from bt.lowering.shapes import Slot
+from bt.plan import Command, Plan
+from bt.record.page import Page
+from bt.record.tick import Halted, Reading, Tick, Visit
+from bt.state.mind import Mind
+from bt.state.team import AgentId, Team
+
+
+class _Aborted(Exception):
+    pass
+
+
+class StandIn(Mind):
+    """Goes through an agent's ticks again, taking notes. It touches nothing outside itself."""
+
+    def __init__(self, agent: AgentId, page: Page) -> None:
+        self.id, self.team, self.workshop = agent, Team(), None
+        self.seed, self.draws, self.last_command = page.seed, page.draws, page.last_command
+        self.progress, self.kept = list(page.progress), list(page.kept)
+        self.next_tick = self.page_due = page.first
+        self.tape, self._page, self._answers = [], page, iter(page.answers)
+        self.visits: list[Visit] = []
+        self._visit: Any = None
+
+    def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
+        issued += self._page.issued
+        cancelled += self._page.cancelled
+        self.page_due = self._page.ticks.stop
+
+    def abort(
+        self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]
+    ) -> NoReturn:
+        if not isinstance(error, Exception):
+            raise error
+        self.kept = kept
+        raise _Aborted from error
+
+    def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
+        for answer in self._answers:
+            return answer
+        raise LookupError("the record has no answer here")  # as when the call raised
+
+    def visit(self, node: Node, started: bool) -> None:
+        visit = Visit(node, self._visit, started)
+        if self._visit:
+            self._visit.steps.append(visit)
+        self.visits.append(visit)
+        self._visit = visit
+
+    def leave(self, status: int) -> None:
+        self._visit.status = STATUSES[status]
+        self._visit = self._visit.parent
+
+    def halted(self, node: Node) -> None:
+        self.note(Halted(node))
+
+    def note(self, event: object) -> None:
+        self._visit.steps.append(event)
+
+    def gate(self, gate: Gate) -> bool:
+        self.note(gate)
+        return gate.passed
+
+    def begin(self, key: str, term: Term, is_test: bool) -> Reading:
+        self._reading = Reading(key, term, is_test)
+        self.note(self._reading)
+        return self._reading
+
+    def see(self, term: Term, value: Any) -> Any:
+        self._reading.values[term] = value
+        return value
+
+    def end(self, reading: Reading, value: Any) -> Any:
+        reading.value, reading.finished = value, True
+        return value
+
+
+class Replayer:
+    def __init__(self, definition: Definition) -> None:
+        self.definition = definition
+        self.program = lower(definition, traced=True)
+        self.tick: Callable[..., Plan] = fuse(self.program)
+        self._inputs = list(definition.declarations.living_in("inputs"))
+        self._awaited = [slot.index for slot in self.program.progress if slot.name.endswith(" awaited")]
+
+    def replay(self, agent: AgentId, page: Page) -> Iterator[Tick]:
+        program = self.program
+        sizes = len(program.progress), len(program.kept), 2 + len(self._inputs) + len(program.team)
+        try:
+            if (len(page.progress), len(page.kept), page.width) != sizes:
+                raise ValueError("it was made by another tree")
+            stand_in = StandIn(agent, page)
+            for index in self._awaited:  # a page from a file holds commands as plain data
+                if isinstance(stand_in.progress[index], dict):
+                    stand_in.progress[index] = msgspec.convert(stand_in.progress[index], Command)
+            for number in page.ticks:
+                yield self._rebuild(stand_in, page, number)
+        except (_Aborted, ValueError, TypeError, msgspec.MsgspecError) as error:
+            cause = error.__cause__ or error
+            raise Error(
+                f"the record of {agent} from tick {page.first} on cannot be replayed: {cause}"
+            ) from cause
+
+    def _rebuild(self, stand_in: StandIn, page: Page, number: int) -> Tick:
+        fault = page.fault if page.fault and page.fault.tick == number else None
+        start = (number - page.first) * page.width
+        now, results, *values = page.tape[start : start + page.width] or (fault and fault.now, None)
+        inputs = dict(zip(self._inputs, map(unpacked, values), strict=False))
+        team = stand_in.team.values = dict(zip(self.program.team, values[len(self._inputs) :], strict=False))
+        memory_before, team_before = _values(self.program.blackboard, stand_in), team.copy()
+        stand_in.visits = []
+        if not fault:
+            plan = self.tick(stand_in, inputs, now, results)
+        else:
+            plan, kept = Plan(Status.FAILURE, (), fault.cancelled), stand_in.kept[:]
+            if start < len(page.tape):
+                with suppress(_Aborted):
+                    self.tick(stand_in, inputs, now, results)
+            stand_in.kept, team = kept, team_before
+        return Tick(
+            self.definition,
+            stand_in.id,
+            number,
+            now,
+            inputs,
+            {int(command): result for command, result in (results or {}).items()},
+            memory_before,
+            _values(self.program.blackboard, stand_in),
+            team_before,
+            team,
+            stand_in.visits,
+            plan,
+            fault.message if fault else None,
+        )
+
+
+def _values(slots: dict[str, Slot], agent: Mind) -> dict[str, Any]:
+    return {name: agent.kept[slot.index] for name, slot in slots.items()}

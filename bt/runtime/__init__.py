@@ -1,0 +1,1 @@
+"""Loaded trees and their agents: what a game holds."""

@@ -1,0 +1,105 @@
+"""The part of an agent that ticks and halts."""
+
+from collections.abc import Container, Generator, Mapping
+from typing import Any, NoReturn
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from bt.engines.assembly import Assembly
+from bt.errors import TickError
+from bt.explain.faults import diagnose
+from bt.lowering.shapes import Slot
+from bt.plan import Command, Plan
+from bt.record.page import Fault
+from bt.runtime.recorded import Recorded
+
+
+class Live(Recorded):
+    __slots__ = ("_assembly",)
+    _assembly: Assembly | None
+
+    def tick(
+        self, view: Any = None, now: float | None = None, results: Mapping[Any, str] | None = None
+    ) -> Plan:
+        """Decide once.
+
+        `view` is a mapping, or an object with attributes, that holds the tree's inputs. `now` is game time; without
+        it, the tick's number. `results` maps ids of earlier commands to `done`, `failed` or `failed: reason`.
+        """
+        # On the fused engine, the tree's own function stands in for this method.
+        for _ in self.assembly.tick(view, now, results):
+            pass
+        return self.latest
+
+    def visiting(self, view: Any, now: float | None, results: Any) -> Generator[Behaviour, None, None]:
+        """A tick that yields the Behaviours visited, if the engine has any."""
+        if self.tree.blueprint:
+            yield from self.assembly.tick(view, now, results)
+        else:
+            self.tick(view, now, results)
+
+    @property
+    def assembly(self) -> Assembly:
+        if self._assembly is None:
+            assert self.tree.blueprint
+            self._assembly = Assembly(self.tree.blueprint, self)
+        return self._assembly
+
+    def abort(
+        self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]
+    ) -> NoReturn:
+        tree, page = self._pages[-1]
+        number = self.next_tick
+        self.kept, self.next_tick = kept, number + 1
+        # The page's first tick may have been handed commands from before; those are not this tick's to drop.
+        owed = [command for command in page.issued if number == page.first]
+        earlier = list(issued)
+        self._sweep(issued, cancelled)
+        farewells = [*owed, *(one for one in earlier[: self.farewells] if one not in owed)]
+        farewells += [command for command in issued if command not in earlier]
+        self.latest = plan = Plan(Status.FAILURE, (), tuple(cancelled))
+        start = (number - page.first) * page.width
+        page.fault = Fault(
+            number, page.tape[start] if start < len(page.tape) else None, "interrupted", plan.cancelled
+        )
+        if not isinstance(error, Exception):
+            self._owed = tuple(farewells), plan.cancelled
+            raise error
+        self._owed = tuple(farewells), ()
+        *_, tick = tree.replayer.replay(self.id, page)
+        place, message, values = diagnose(error, tick)
+        failure = TickError(message, plan, place, values)
+        page.fault.message = str(failure)
+        raise failure from error.__cause__ or error
+
+    def halt(self, unsent: Plan | None = None) -> Plan:
+        """Stop whatever is running, from outside a tick. The next tick starts from the root.
+
+        `unsent` is a plan that the game has not been given, for this one to take the place of.
+        """
+        self._require_at_rest("halt")
+        issued = [*self._owed[0], *(unsent.commands if unsent else ())]
+        cancelled = [*self._owed[1], *(unsent.cancelled if unsent else ())]
+        self._owed, self.farewells = ((), ()), 0
+        error = self._sweep(issued, cancelled)
+        self.latest = plan = Plan(Status.INVALID, tuple(issued), tuple(cancelled))
+        if error:
+            raise TickError(str(error), plan, self.tree.definition.root.place, {}) from (
+                error.__cause__ or error
+            )
+        return plan
+
+    def _sweep(
+        self, issued: list[Command], cancelled: list[Command], spare: Container[Slot] = ()
+    ) -> Exception | None:
+        self.answers = []  # what halting asks is no part of any tick
+        self.end_page()
+        error = self.tree.sweep(self, issued, cancelled, spare)
+        if self.workshop:
+            cancelled += [command for command in self.workshop.stranded if command not in issued]
+            self.workshop.stranded = []
+        self.progress = self.tree.program.idle[:]
+        if self._assembly:
+            self._assembly.take_up_slots()
+        return error

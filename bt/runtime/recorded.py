@@ -1,0 +1,80 @@
+"""The part of an agent that keeps its recent ticks."""
+
+import zlib
+from bisect import bisect_right
+from collections.abc import Callable
+
+from bt.errors import Error
+from bt.plan import Command
+from bt.record.history import History
+from bt.record.page import PAGE_TICKS, Page
+from bt.record.replay import Replayer
+from bt.runtime.compiled import Compiled
+from bt.state.mind import Mind
+
+listeners: "list[Callable[[Recorded, Page | None], None]]" = []
+"""Told of each page that any agent opens, and with `None` of each agent that closes. Recorders go here."""
+
+
+class Recorded(Mind):
+    __slots__ = ("_keep", "_owed", "_pages", "closed", "tree")
+    tree: Compiled
+    closed: bool
+    _keep: int
+    _pages: tuple[tuple[Compiled, Page], ...]
+    _owed: tuple[tuple[Command, ...], tuple[Command, ...]]
+    """Commands and cancellations that arose outside a tick, for the next plan."""
+
+    @property
+    def history(self) -> History:
+        """Its recent ticks, each rebuilt in full on demand."""
+        first = max(self.next_tick - self._keep, self._pages[0][1].first) if self._pages else self.next_tick
+        return _Recent(self, range(first, self.next_tick))
+
+    def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
+        if self.closed or self.workshop:
+            self._require_at_rest("tick")
+        tick, tree, pages, owed = self.next_tick, self.tree, self._pages, self._owed
+        tape, answers = self.tape, self.answers = [], []
+        state = tuple(self.progress), tuple(self.kept)
+        page = Page(
+            tick, self.seed, self.draws, self.last_command, *state, *owed, tree.tape_width, tape, answers
+        )
+        for listener in listeners:
+            listener(self, page)
+        issued += owed[0]
+        cancelled += owed[1]
+        # A crowd made together would all turn their pages in the same frame; so first pages differ in length.
+        length = PAGE_TICKS if pages else 1 + zlib.crc32(repr(self.id).encode()) % PAGE_TICKS
+        while len(pages) > 1 and pages[1][1].first <= tick + 1 - self._keep:
+            pages = pages[1:]
+        self._pages, self._owed, self.page_due = (*pages, (tree, page)), ((), ()), tick + length
+
+    def end_page(self) -> None:
+        """Start a new page at the next tick, as is needed after any change to the agent from outside."""
+        self.page_due = 0
+
+    @property
+    def acting(self) -> bool:
+        """Whether one of its own Python actions is being run right now."""
+        return bool(self.workshop) and self.workshop.desk.effects is not None
+
+    def _require_at_rest(self, verb: str) -> None:
+        if self.closed:
+            raise Error(f"cannot {verb} {self.id}: it is closed")
+        if self.acting:
+            raise Error(f"cannot {verb} {self.id} from inside one of its own actions")
+
+
+class _Recent(History):
+    def __init__(self, agent: Recorded, ticks: range) -> None:
+        super().__init__(agent.id)
+        self._pages, self._ticks = agent._pages, ticks
+
+    @property
+    def ticks(self) -> range:
+        return self._ticks
+
+    def page_at(self, tick: int) -> tuple[Replayer, Page]:
+        tree, page = self._pages[bisect_right(self._pages, tick, key=lambda pair: pair[1].first) - 1]
+        return tree.replayer, page.up_to(self._ticks.stop)

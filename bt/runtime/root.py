@@ -1,0 +1,75 @@
+"""An agent as a py_trees Behaviour."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from bt.actions.workshop import workshop_of
+from bt.language.values import copied
+from bt.plan import Plan
+from bt.runtime.live import Live
+
+
+class Root(Behaviour):
+    """Ticking it ticks the agent on what it last observed; stopping it halts the agent."""
+
+    def __init__(self, agent: Live) -> None:
+        self._agent = agent
+        super().__init__(agent.tree.name)
+        self._view = self._now = self._results = None
+        self._unsent = False
+        self.adopt()
+
+    def adopt(self) -> None:
+        """Take the agent's Behaviours, which a reload replaces, as children."""
+        self.children = [self._agent.assembly.top] if self._agent.tree.blueprint else []
+        for child in self.children:
+            child.parent = self
+
+    @property
+    def status(self) -> Status:
+        return self._agent.latest.status
+
+    @status.setter
+    def status(self, status: Status) -> None:
+        """The agent's last plan decides."""
+
+    def observe(self, view: Any, now: Any, results: Any) -> None:
+        # Answers wait for a tick, which a tree above this one may withhold.
+        self._view, self._now, self._results = view, now, {**(self._results or {}), **(results or {})} or None  # type: ignore[assignment]
+        if not self._unsent:
+            self._agent.latest = Plan(self.status)
+
+    def collect(self) -> Plan:
+        self._unsent = False
+        return self._agent.latest
+
+    def tick(self) -> Iterator[Behaviour]:
+        agent, results, self._results = self._agent, self._results, None
+        yield from agent.visiting(self._view, self._now, results)
+        self._unsent, self.feedback_message = True, agent.latest.says
+        if memory := agent.tree.program.blackboard:
+            namespace = workshop_of(agent).namespace
+            namespace.put({name: copied(agent.kept[slot.index]) for name, slot in memory.items()})
+            namespace.show()
+        yield self
+
+    def update(self) -> Status:
+        return self.status
+
+    def stop(self, new_status: Status = Status.INVALID) -> None:
+        if self.status is Status.RUNNING and not self._agent.closed:
+            self._agent.halt(self._agent.latest if self._unsent else None)
+            self._unsent = True
+        elif self._unsent:
+            self._agent.latest = replace(self._agent.latest, status=Status.INVALID)
+        else:
+            self._agent.latest = Plan(Status.INVALID)
+
+    def tip(self) -> Behaviour | None:
+        return (
+            (self.children[0].tip() if self.children else self) if self.status is not Status.INVALID else None
+        )

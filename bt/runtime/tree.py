@@ -1,0 +1,119 @@
+"""Loading trees, and making their agents."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from bt.errors import Error, Place, Problem, SaveError, TreeError
+from bt.language.definition import Definition, Part
+from bt.language.files import open_from_disk
+from bt.language.loader import define
+from bt.language.source import Source, locate, read_source
+from bt.language.values import copied
+from bt.runtime.agent import Agent, SavedAgent, agent_class
+from bt.runtime.compiled import Compiled
+from bt.runtime.registry import vocabulary
+from bt.state.saves import unpack, unseal
+from bt.state.team import AgentId, Team
+
+
+class Bundle(Struct):
+    """A tree's files and constants as plain data, to load it where the files are not."""
+
+    main: str
+    texts: dict[str, str]
+    links: dict[str, dict[str, str]]
+    constants: dict[str, Any]
+
+    def definition(self, *, trusting: bool = True) -> Definition:
+        """By default, the game's own actions and functions need not be registered."""
+        sources = {name: Source(name, text) for name, text in self.texts.items()}
+
+        def opener(asker: Source, written: str, place: Place) -> Source:
+            if (name := self.links.get(asker.name, {}).get(written)) not in sources:
+                raise TreeError(
+                    [Problem(place, f"'{written}' is not among the files that came with this tree")]
+                )
+            return sources[name]
+
+        if self.main not in sources:
+            raise Error(f"'{self.main}' is not among the files that came with this tree")
+        return define(sources[self.main], opener, vocabulary(trusting=trusting), self.constants)
+
+
+class Tree(Compiled):
+    """A loaded tree. It is never changed, so any number of agents can share it."""
+
+    def __repr__(self) -> str:
+        return f"<Tree {self.name!r} on {self.engine}>"
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        declared = self.definition.declarations.living_in("constants")
+        return {name: copied(variable.value) for name, variable in declared.items()}
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that it was read from, the main one last."""
+        return [file.source.path for file in self.definition.files if file.source.path]
+
+    def bundle(self) -> Bundle:
+        sources = [file.source for file in self.definition.files]
+        texts, links = {one.name: one.text for one in sources}, {one.name: one.links for one in sources}
+        return Bundle(sources[-1].name, texts, links, dict(self.definition.overrides))
+
+    def agent(
+        self, id: AgentId = "agent", team: Team | None = None, seed: int = 0, history: int = 32
+    ) -> Agent:
+        """A new agent. Its id and the seed fix its random draws; `history` is how many ticks it can report on."""
+        return agent_class(self)(self, id, team, seed, history)
+
+    def restore(
+        self, saved: Mapping[str, Any], team: Team | None = None, history: int | None = None
+    ) -> Agent:
+        """The agent that `Agent.save` saved. If this tree has been edited since, see its `carry_over`."""
+        content = unseal("agent", saved, SavedAgent)
+        try:
+            agent = self.agent(
+                content.id, team, int(content.seed), content.history if history is None else history
+            )
+            if team is None and content.team:
+                values = {name: unpack(value) for name, value in content.team.items()}
+                agent.team.blackboard.update(
+                    {name: values[name] for name in self.team_variables if name in values}
+                )
+            agent.take_up(content)
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
+            raise SaveError(
+                f"this saved agent cannot be restored: {type(error).__name__}: {error}"
+            ) from error
+        return agent
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    engine: str = "py_trees",
+    constants: Mapping[str, Any] | None = None,
+    actions: Mapping[str, Any] | None = None,
+    functions: Mapping[str, Callable[..., Any]] | None = None,
+    kinds: Iterable[type[Part]] = (),
+) -> Tree:
+    """Load a YAML tree from a path, or a shipped one by name. Raises `TreeError` with all its problems."""
+    words = vocabulary(kinds, functions, actions)
+    return Tree(define(read_source(locate(path)), open_from_disk, words, constants or {}), engine)
+
+
+def load_definition(
+    path: str | os.PathLike[str],
+    constants: Mapping[str, Any] | None = None,
+    *,
+    trusting: bool = False,
+    rootless: bool = False,
+) -> Definition:
+    """A tree checked but not compiled, for tools. See `Vocabulary` for `trusting`, and `define` for `rootless`."""
+    words = vocabulary(trusting=trusting)
+    return define(read_source(locate(path)), open_from_disk, words, constants or {}, rootless=rootless)

@@ -1,0 +1,1 @@
+"""What agents and teams hold between ticks: plain data, the same on both engines."""

@@ -1,0 +1,65 @@
+"""Putting values and users' words into messages."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from itertools import islice
+
+# Control characters would drive a terminal or break a picture; direction overrides would reorder a line.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """One line of text, with control characters spelled out as escapes."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def show(value: object, most: int | None = None) -> str:
+    """A value as a designer would write it. `most` bounds the items shown of each list or table."""
+    match value:
+        case None | bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value + 0.0:.6g}"
+        case list() | tuple():
+            return f"[{_some((show(item, most) for item in value), len(value), most)}]"
+        case Mapping():
+            entries = (f"{key}: {show(item, most)}" for key, item in value.items())
+            return f"{{{_some(entries, len(value), most)}}}"
+    return str(value)
+
+
+def brief(value: object) -> str:
+    """A value short enough to stand in a sentence."""
+    return shorten(show(value, most=6), 100) or '""'
+
+
+def _some(items: Iterable[str], count: int, most: int | None) -> str:
+    shown = ", ".join(islice(items, most))
+    return shown if most is None or count <= most else f"{shown}, and {count - most} more"
+
+
+def listing(words: Iterable[str], joint: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = list(words) or ["nothing"]
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def nearest(word: str, known: Iterable[str], most: int = 3) -> list[str]:
+    """The known words that `word` might be a slip for, best first."""
+    folded = {name.casefold(): name for name in known}
+    return [folded[name] for name in difflib.get_close_matches(word[:200].casefold(), folded, most)]
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """`did you mean ...?`, or the choices if they are few, or nothing."""
+    names = list(known)
+    if close := nearest(word, names, 1):
+        return f"did you mean '{close[0]}'?"
+    return f"choose from {listing(names, 'or')}" if 0 < len(names) <= 12 else ""
