@@ -182,7 +182,7 @@ subtrees:
     name: Add a module
     pick: building in buildings
     where: building.upgradable and free(building.id)
-    best: [-UPGRADE_ORDER[building.kind], -building.distance]
+    best: -UPGRADE_ORDER[building.kind]
     then:
       claim: building.id
       say: Adding a module to {building.id}
