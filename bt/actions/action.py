@@ -21,17 +21,11 @@ class Action:
         declared = list(inspect.signature(target).parameters.values()) if callable(target) else []
         first = declared[0] if declared and not self.is_class else None
         self.takes_context = first is not None and first.name not in given and first.kind < first.KEYWORD_ONLY
-        named = [
-            one
-            for one in declared[self.takes_context :]
-            if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)
-        ]
+        named = [one for one in declared[self.takes_context :] if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
         self._named = [one.name for one in named]
         self.optional = [one.name for one in named if one.default is not one.empty]
         self.optional += ["name", "context"] * self.is_class
-        takes_any = (
-            self.is_class or not callable(target) or any(one.kind is one.VAR_KEYWORD for one in declared)
-        )
+        takes_any = self.is_class or not callable(target) or any(one.kind is one.VAR_KEYWORD for one in declared)
         self.parameters = [*self._named, *given] if takes_any else self._named
         """What `with` may give."""
 

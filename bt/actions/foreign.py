@@ -57,11 +57,7 @@ def twin(template: Behaviour) -> Behaviour:
     def own(value: Any) -> Any:
         if type(value) in (list, set):
             return type(value)(map(own, value))
-        return (
-            {key: own(item) for key, item in value.items()}
-            if type(value) is dict
-            else twins.get(id(value), value)
-        )
+        return {key: own(item) for key, item in value.items()} if type(value) is dict else twins.get(id(value), value)
 
     for behaviour in twins.values():
         vars(behaviour).update(own(vars(behaviour)))

@@ -22,7 +22,7 @@ class Task:
         self.action, self.desk, self.namespace = action, desk, namespace
         self.context = Context(desk)
         self.arguments: dict[str, Any] = {}
-        self._generator: Generator[Any, None, Any] | None = None
+        self._generator: Generator[Any, Any, Any] | None = None
         self._behaviour: Behaviour | None = None
 
     def begin(self, arguments: dict[str, Any]) -> None:
@@ -110,11 +110,7 @@ class Task:
     def _made(self) -> Behaviour:
         if not self._behaviour:
             target = self.action.target
-            made = (
-                twin(target)
-                if isinstance(target, Behaviour)
-                else self.action.call(self.context, self.arguments)
-            )
+            made = twin(target) if isinstance(target, Behaviour) else self.action.call(self.context, self.arguments)
             for part in made.iterate():
                 part.setup()
             self._behaviour = made

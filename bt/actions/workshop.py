@@ -55,9 +55,7 @@ class Job:
         try:
             return agent.workshop.running[held].save()
         except SaveError as error:
-            raise SaveError(
-                f"{self.node.place}: the action '{self.action.name}' cannot be saved: {error}"
-            ) from None
+            raise SaveError(f"{self.node.place}: the action '{self.action.name}' cannot be saved: {error}") from None
 
     def restore(self, agent: Mind, saved: Any) -> int:
         workshop = workshop_of(agent)
@@ -90,14 +88,13 @@ class Workshop:
 
     def call(self, job: Job, number: int, act: Callable[[Task], Status | None]) -> Outcome:
         desk, agent, task = self.desk, self.desk.agent, self.running[number]
-        desk.declarations, desk.slots, desk.effects = job.declarations, job.slots, (effects := [])
+        effects: list[list[Any]] = []
+        desk.declarations, desk.slots, desk.effects = job.declarations, job.slots, effects
         due, agent.page_due = agent.page_due, 0  # so that a tick from inside the action is noticed
         try:
             status = act(task)
         except Exception as error:
-            raise ActionError(
-                f"the action '{job.action.name}' raised {type(error).__name__}: {error}"
-            ) from error
+            raise ActionError(f"the action '{job.action.name}' raised {type(error).__name__}: {error}") from error
         finally:
             desk.effects, agent.page_due = None, due
         if status is not Status.RUNNING:
@@ -153,9 +150,7 @@ def halt(agent: Mind, job: Job, number: int) -> Outcome:
         raise
 
 
-def apply(
-    agent: Mind, answer: Any, job: Job, issued: list[Command], cancelled: list[Command]
-) -> tuple[int, int]:
+def apply(agent: Mind, answer: Any, job: Job, issued: list[Command], cancelled: list[Command]) -> tuple[int, int]:
     """Carry out what an action did, in a live tick or a replay. Gives its status and what its slot should hold."""
     status, number, effects, agent.draws, halted = answer
     for verb, name, value, *rest in effects:

@@ -103,9 +103,7 @@ class Blueprint:
         return _Design(sort, shape.node.label if shape.node else shape.name, children, own)
 
     def _layer(self, shape: shapes.Wrapper) -> Layer:
-        opening = lines(
-            shape.preamble(), shape.test() and f"if not ({shape.test()}): return False", shape.opening()
-        )
+        opening = lines(shape.preamble(), shape.test() and f"if not ({shape.test()}): return False", shape.opening())
         return Layer(
             self._hook(opening, opening and "return True"),
             self._hook(shape.closing(), shape.closing() and "return r", parameters="frame, r"),

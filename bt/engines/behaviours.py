@@ -91,7 +91,7 @@ class _Stock(Shaped):
         position = 0 if self.running is None else self.frame.s[self.running]
         self.current_child = self.children[position - 1] if position else None
 
-    tip = composites.Composite.tip  # type: ignore[assignment]
+    tip = composites.Composite.tip
 
 
 class Selector(_Stock, composites.Selector):

@@ -71,10 +71,7 @@ class _Fuser:
         if len(lasting) == 1:
             return self.halt(lasting[0])
         if shape not in self.tables:
-            halts = [
-                self.helper(HALTING, self.halt(child)) if child.running else "None"
-                for child in shape.children
-            ]
+            halts = [self.helper(HALTING, self.halt(child)) if child.running else "None" for child in shape.children]
             self.tables[shape] = f"halts{len(self.helpers)}"
             self.helpers.append(f"{self.tables[shape]} = (None, {', '.join(halts)})")
         return f"{self.tables[shape]}[{shape.running}]({HALTING})"

@@ -33,9 +33,7 @@ class Inputs:
         self._types = {name: variable.type for name, variable in variables.items()}
         self._constant = constant
         self._copiers: dict[Type, str] = {}
-        self.recorded = [
-            f"$v{n}" if kind.scalar else f"packed{n}" for n, kind in enumerate(self._types.values())
-        ]
+        self.recorded = [f"$v{n}" if kind.scalar else f"packed{n}" for n, kind in enumerate(self._types.values())]
         """Code for what the record keeps of each: lists and tables take a quarter of the room as bytes."""
 
     def reading(self) -> str:
@@ -99,9 +97,7 @@ class Inputs:
         if kind.form == "any" or (kind.form == "table" and kind.item):
             return f"{self._constant(convert)}({value}, {self._constant(kind)})"
         if kind not in self._copiers:
-            source = block(
-                "def copy(value)", "if value is None: return None" * kind.optional, self._copier(kind)
-            )
+            source = block("def copy(value)", "if value is None: return None" * kind.optional, self._copier(kind))
             self._copiers[kind] = self._constant(self._constant.run(source)["copy"])
         return f"{self._copiers[kind]}({value})"
 
@@ -112,16 +108,15 @@ class Inputs:
         if item.form == "table" and item.item is None and not item.optional:
             each = self._record("item", item, "copies.append({})")
         else:
-            each = f"if not ({self._guard({'item': item})}): raise ValueError\ncopies.append({self._copy('item', item)})"
+            refusal = f"if not ({self._guard({'item': item})}): raise ValueError"
+            each = lines(refusal, f"copies.append({self._copy('item', item)})")
         usual = "if type(value) is not list and type(value) is not tuple: raise ValueError"
         return lines(usual, "copies = []", block("for item in value", each), "return copies")
 
     def _record(self, holder: str, kind: Type, deliver: str) -> str:
         fields = kind.fields or {}
         names = {f"f{position}": name for position, name in enumerate(fields)}
-        pairs = (
-            f"{self._constant(name)}: {self._copy(local, fields[name])}" for local, name in names.items()
-        )
+        pairs = (f"{self._constant(name)}: {self._copy(local, fields[name])}" for local, name in names.items())
         return lines(
             self._fetch(holder, names),
             f"if not ({self._guard({local: fields[name] for local, name in names.items()})}): raise ValueError",
@@ -153,15 +148,11 @@ class Inputs:
     def _fetch_slowly(self, view: Any) -> list[Any]:
         values = {name: field_of(view, name) for name in self._types}
         if missing := [name for name, value in values.items() if value is MISSING]:
-            others = [
-                str(key) for key in (view if isinstance(view, Mapping) else dir(view)) if key not in values
-            ]
+            others = [str(key) for key in (view if isinstance(view, Mapping) else dir(view)) if key not in values]
             close = [other for name in missing for other in nearest(name, others, 1)]
             hint = f"; the view has '{close[0]}'" if close else ""
             are = "inputs {} are" if missing[1:] else "input {} is"
-            raise Misfit(
-                f"missing from the view{hint}", "the " + are.format(listing(f"'{name}'" for name in missing))
-            )
+            raise Misfit(f"missing from the view{hint}", "the " + are.format(listing(f"'{name}'" for name in missing)))
         return list(values.values())
 
     def _convert_scalars(self, *values: Any) -> list[Any]:
@@ -187,9 +178,7 @@ def check_results(results: Any) -> dict[int, str]:
     checked = {}
     for number, result in results.items():
         if result != "done" and not (isinstance(result, str) and result.partition(":")[0] == "failed"):
-            raise Misfit(
-                f"is '{brief(result)}', not 'done', 'failed' or 'failed: reason'", f"results[{number!r}]"
-            )
+            raise Misfit(f"is '{brief(result)}', not 'done', 'failed' or 'failed: reason'", f"results[{number!r}]")
         if not (isinstance(number, int) or str(number).isdecimal()):
             raise Misfit(f"has the key '{brief(number)}', which is no command id", "results")
         checked[int(number)] = str(result)

@@ -19,9 +19,7 @@ def around(program: Program, body: str) -> str:
     """A whole tick, given `$agent`, `$view`, `$now` and `$results`, and a body that sets `r`. Returns the plan."""
     constant, team = program.constant, program.team
     inputs = Inputs(program.definition.declarations.living_in("inputs"), constant)
-    shared = {
-        f"shared{slot.index}": (slot, f"$agent.team.values[{constant(name)}]") for name, slot in team.items()
-    }
+    shared = {f"shared{slot.index}": (slot, f"$agent.team.values[{constant(name)}]") for name, slot in team.items()}
     return lines(
         "$issued = []\n$cancelled = []\n$says = ''",
         "tick = $agent.next_tick",

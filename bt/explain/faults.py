@@ -65,9 +65,7 @@ def _cause(error: BaseException, culprit: Term | None, values: dict[Term, Any]) 
     if isinstance(error, IndexError):
         return "the list has no item at that position"
     if isinstance(error, TypeError) and "NoneType" in str(error):
-        empty = [
-            f"'{part.text}'" for part in (culprit.args if culprit else ()) if values.get(part, 0) is None
-        ]
+        empty = [f"'{part.text}'" for part in (culprit.args if culprit else ()) if values.get(part, 0) is None]
         return f"{empty[0] if empty else 'a value'} is none"
     if isinstance(error, TypeError | AttributeError):
         return f"a value is of the wrong type ({error})"
@@ -79,7 +77,4 @@ def _raised(error: BaseException) -> str:
 
 
 def _with(values: dict[str, Any]) -> str:
-    return (
-        f", with {listing(f'{name} = {brief(value)}' for name, value in list(values.items())[-8:])}"
-        * bool(values)
-    )
+    return f", with {listing(f'{name} = {brief(value)}' for name, value in list(values.items())[-8:])}" * bool(values)

@@ -1,5 +1,6 @@
 """What an agent is doing at a tick, and the values behind it."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,6 @@ from py_trees.common import Status
 
 from bt.explain.lines import Line, as_rich, as_text
 from bt.explain.steps import Note, Scores, Step, Test, entry_of, spoken, steps_of
-from bt.language.values import copied
 from bt.lowering.events import Wrote
 from bt.plan import Command
 from bt.record.history import History
@@ -96,24 +96,23 @@ class Report:
 def report(history: History, number: int | None = None) -> Report:
     tick = history.tick(number)
     result = Report(
-        tick.agent,
-        tick.number,
-        tick.now,
-        tick.plan.status,
-        tick.plan.says,
-        [visit.node.label for visit in tick.path],
-        " > ".join(node.label for node in tick.doing),
-        *(
-            {name: copied(value) for name, value in one.items()}
-            for one in (tick.inputs, tick.memory, tick.team)
-        ),
-        dict(tick.results),
-        list(tick.plan.commands),
-        list(tick.plan.cancelled),
-        tick.error,
-    )  # type: ignore[call-arg]
+        agent=tick.agent,
+        tick=tick.number,
+        now=tick.now,
+        status=tick.plan.status,
+        says=tick.plan.says,
+        path=[visit.node.label for visit in tick.path],
+        doing=" > ".join(node.label for node in tick.doing),
+        inputs=deepcopy(tick.inputs),
+        memory=deepcopy(tick.memory),
+        team=deepcopy(tick.team),
+        results=dict(tick.results),
+        commands=list(tick.plan.commands),
+        cancelled=list(tick.plan.cancelled),
+        error=tick.error,
+    )
     if not tick.error:
-        result.writes = [Wrote(w.home, w.key, copied(w.old), copied(w.new)) for _, w in tick.events(Wrote)]
+        result.writes = deepcopy([wrote for _, wrote in tick.events(Wrote)])
     if tick.visits:
         _Outliner(result, history, tick).add(tick.visits[0], 0)
     return result
@@ -130,12 +129,7 @@ class _Outliner:
         report.scores += [step for step in steps if isinstance(step, Scores)]
         since, earlier = self._entry(visit)
         # A bare selector or sequence with no name adds a level and says nothing.
-        if (
-            node.name
-            or earlier
-            or not all(isinstance(step, Visit) or _is_halt(step) for step in steps)
-            or not steps
-        ):
+        if node.name or earlier or not all(isinstance(step, Visit) or _is_halt(step) for step in steps) or not steps:
             mark, colour = MARKS[visit.status]
             label = (node.label, "bold" if visit in self.path else "")
             report.outline.append(Line(depth, (f"[{mark}] ", colour), label, (since, "dim")))

@@ -137,9 +137,7 @@ def _told(node: Node, step: object) -> Step | None:
             return step
         case Reading(is_test=True):
             details = named_values(step), unfolded(step.term, step.values)
-            return Test(
-                node.label, step.key, worked_out(step), bool(step.value), str(step.term.place), *details
-            )
+            return Test(node.label, step.key, worked_out(step), bool(step.value), str(step.term.place), *details)
         case Reading() if _worth_showing(step):
             return Note("value", f"{step.key}: {worked_out(step)}")
         case Gate(key, passed, text):

@@ -22,8 +22,8 @@ def annotated(term: Term, values: Values) -> str:
 
 def verdict(term: Term, values: Values, value: Any) -> str:
     # A lone name needs no brackets: the verdict is its value.
-    lone = term.op in _NAMED and isinstance(value, bool)
-    return f"{annotated(term, {part: seen for part, seen in values.items() if part is not term} if lone else values)}: {'yes' if value else 'no'}"
+    inside = _without(term, values) if term.op in _NAMED and isinstance(value, bool) else values
+    return f"{annotated(term, inside)}: {'yes' if value else 'no'}"
 
 
 def worked_out(reading: Reading) -> str:
@@ -39,19 +39,17 @@ def equation(term: Term, values: Values, value: Any) -> str:
     """`factories (4) + labs (3) = 7`, or the value alone where the sum would say no more."""
     while term.op == "fit":
         term = term.args[0]
-    text = annotated(term, {part: seen for part, seen in values.items() if part is not term})
+    text = annotated(term, _without(term, values))
     return brief(value) if term.op == "literal" else f"{text} = {_short(value)}"
 
 
 def unfolded(term: Term, values: Values) -> list[str]:
     """A line for each define that the term used, down to the inputs."""
-    found = {}
+    found: dict[str, None] = {}
     for part in term.walk():
         if part.op == "define" and part in values:
             body, value = part.value.body, values[part]
-            inside = (
-                verdict(body, values, value) if isinstance(value, bool) else equation(body, values, value)
-            )
+            inside = verdict(body, values, value) if isinstance(value, bool) else equation(body, values, value)
             found[f"{part.text} is {inside}"] = None
     return list(found)
 
@@ -66,9 +64,11 @@ def deciding(term: Term, values: Values) -> list[Term]:
         return [term]
     reached = [clause for clause in term.args if clause in values]
     cut_short = bool(values[term]) == (term.op == "or")
-    return [
-        part for clause in (reached[-1:] if cut_short else reached) for part in deciding(clause, values)
-    ] or [term]
+    return [part for clause in (reached[-1:] if cut_short else reached) for part in deciding(clause, values)] or [term]
+
+
+def _without(term: Term, values: Values) -> Values:
+    return {part: seen for part, seen in values.items() if part is not term}
 
 
 def _shown(term: Term, values: Values) -> Iterator[Term]:
@@ -83,6 +83,4 @@ def _shown(term: Term, values: Values) -> Iterator[Term]:
 
 def _short(value: Any) -> str:
     text = brief(value)
-    return (
-        f"{len(value)} item{'s' * (len(value) != 1)}" if isinstance(value, list) and len(text) > 40 else text
-    )
+    return f"{len(value)} item{'s' * (len(value) != 1)}" if isinstance(value, list) and len(text) > 40 else text

@@ -24,7 +24,7 @@ NEARLY_NUMBERS = {
     r"[-+]?[0-9.]+ ?%": "write a share as a fraction: 10% is 0.1",
     r"[0-9]+(:[0-9]+)+": "write one number, in the game's unit of time: 1:30 is 90 seconds",
     r"[-+]?[0-9]+([, \xa0\u202f'][0-9]+)+(\.[0-9]+)?": "write a number without commas or spaces, as in 1000 or 2.5",
-    r"[-+]?[0-9.]+ ?(s|ms|sec|seconds?|min|minutes?|ticks?|turns?)": "write the number alone, in the game's unit of time",
+    r"[-+]?[0-9.]+ ?(s|ms|sec|seconds?|min|minutes?|ticks?|turns?)": "write a bare number, in the game's unit of time",
     r"[0-9]{4}-[0-9]{2}-[0-9]{2}": "there are no dates; to subtract, put spaces around '-'",
     r"[\u2212\u2013][0-9.]+": "retype the dash as a minus sign, '-'",
     r"[-+]?\.(inf|nan)": "numbers must be finite",
@@ -87,9 +87,7 @@ class DataReader:
                 as_text(scalar, "this", self.problems)
             return _WORDS[text.lower()]
         if hint := nearly_a_number(text):
-            self.problems.add(
-                scalar.place, f"'{text}' is not a number", f"{hint}; for text, write {quoted(text)}"
-            )
+            self.problems.add(scalar.place, f"'{text}' is not a number", f"{hint}; for text, write {quoted(text)}")
             return 0
         if _NUMBER.fullmatch(text):
             if abs(float(text)) == math.inf:

@@ -72,9 +72,7 @@ def declare(file: File, overrides: Mapping[str, Any], problems: Problems) -> Dec
     add("blackboard", memory)
     add("team", memory)
     for name in overrides.keys() - constants.keys():
-        problems.add(
-            file.source.place(), f"there is no constant '{name}' to set", suggest(str(name), constants)
-        )
+        problems.add(file.source.place(), f"there is no constant '{name}' to set", suggest(str(name), constants))
 
     members: dict[str, list[Type]] = {}
     for enum in types.enums.values():

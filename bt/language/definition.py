@@ -151,11 +151,8 @@ class Definition:
                 return found
         labels = dict.fromkeys(node.label for node in self.nodes)
         close = [label for label in labels if folded in label.casefold()][:3] + nearest(wanted, labels)
-        names = dict.fromkeys(
-            close or [node.name for node in self.nodes if node.name][:8] or list(labels)[:8]
-        )
+        names = dict.fromkeys(close or [node.name for node in self.nodes if node.name][:8] or list(labels)[:8])
         choices = listing((f"'{name}'" for name in names), "or")
         raise NotFoundError(
-            f"{self.name} has no node '{wanted}'; "
-            + (f"did you mean {choices}?" if close else f"try {choices}")
+            f"{self.name} has no node '{wanted}'; " + (f"did you mean {choices}?" if close else f"try {choices}")
         )

@@ -81,9 +81,7 @@ def check_name(name: str, place: Place, problems: Problems) -> str:
     if not name.isidentifier() or name.startswith("_"):
         problems.add(place, f"'{name}' cannot be a name", "use letters, digits and _, starting with a letter")
     elif keyword.iskeyword(name) or name in ("true", "false", "none", "now", "elapsed", "agent"):
-        problems.add(
-            place, f"'{name}' is a word of the language, so it cannot be declared", "choose another name"
-        )
+        problems.add(place, f"'{name}' is a word of the language, so it cannot be declared", "choose another name")
     return unicodedata.normalize("NFKC", name)
 
 
@@ -115,9 +113,7 @@ def gather(main: Source, opener: Opener, problems: Problems) -> list[File]:
     ordered, cycles = order_or_cycles(links)
     for cycle in cycles:
         chain = " -> ".join(file.source.name for file in cycle)
-        problems.stop(
-            links[cycle[-2]][cycle[-1]], f"these files include or extend each other in a cycle: {chain}"
-        )
+        problems.stop(links[cycle[-2]][cycle[-1]], f"these files include or extend each other in a cycle: {chain}")
     for file in ordered:
         _merge(file, problems)
     return ordered
@@ -127,9 +123,7 @@ def _open(source: Source, problems: Problems) -> File:
     document = parse(source, problems)
     if not isinstance(document, Mapping):
         state = "is empty" if is_empty(document) else "must be lines of 'key: value'"
-        problems.stop(
-            document.place, f"the file {state}", "a tree needs at least 'root:' and a node under it"
-        )
+        problems.stop(document.place, f"the file {state}", "a tree needs at least 'root:' and a node under it")
     check_keys(document, list(TOP_LEVEL), "the file's top level", problems)
     return File(source, document)
 
@@ -177,9 +171,7 @@ def _entries(document: Mapping, problems: Problems) -> list[Entry]:
         if section == "root":
             entries.append(Entry("root", "root", None, document.keys["root"], value))
         elif section in SECTIONS and (mapping := as_mapping(value, f"'{section}'", problems)):
-            entries += [
-                _entry(section, key, mapping.values[key.text], problems) for key in mapping.keys.values()
-            ]
+            entries += [_entry(section, key, mapping.values[key.text], problems) for key in mapping.keys.values()]
     return entries
 
 

@@ -75,9 +75,7 @@ def _check_unused(context: Context, reading: Reading) -> None:
         if entry not in reading.subtrees.reached:
             read_node(entry.value, None, scope_of(entry), reading)
     for entry in context.declarations.defines.values():
-        scope = replace(
-            scope_of(entry), unfolding=(entry.name,), awaiting="done" not in scope_of(entry).names()
-        )
+        scope = replace(scope_of(entry), unfolding=(entry.name,), awaiting="done" not in scope_of(entry).names())
         check(wording_of(entry.value, context.problems), scope)
 
 
@@ -91,7 +89,5 @@ def _check_replacements(files: list[File], context: Context, subtrees: Subtrees)
                 old = file.base.section(entry.section)
                 unused = entry.name not in context.used and entry not in subtrees.reached
                 if unused and (entry.section == "constants" or nearest(entry.name, old)):
-                    message = (
-                        f"'{entry.name}' replaces nothing in {file.base.source.name}, and nothing uses it"
-                    )
+                    message = f"'{entry.name}' replaces nothing in {file.base.source.name}, and nothing uses it"
                     context.problems.add(entry.key.place, message, suggest(entry.name, old))

@@ -41,9 +41,7 @@ def _mend_spaces(source: Source, number: int, problems: Problems) -> str:
         return line
     name = unicodedata.name(found["space"]).lower()
     place = source.place(number, found.start("space") + 1)
-    problems.add(
-        place, f"this {name} looks like a space, but YAML reads it as a letter", "retype it as a space"
-    )
+    problems.add(place, f"this {name} looks like a space, but YAML reads it as a letter", "retype it as a space")
     return re.sub(_ODD_SPACE, " ", found[0]) + line[found.end() :]
 
 
@@ -69,7 +67,7 @@ def _explain(error: yaml.MarkedYAMLError, source: Source, lines: list[str], prob
         hint = "a key needs a colon and a space after it"
     elif mark.line and re.fullmatch(r"[ -]*\w+:\S.*", lines[mark.line - 1]):
         place, hint = source.place(mark.line, 1), "a key needs a colon and a space after it"
-    problems.stop(place, f"YAML cannot read this: {error.problem}", hint)
+    return problems.stop(place, f"YAML cannot read this: {error.problem}", hint)
 
 
 def _unquoted_value(source: Source, lines: list[str], index: int) -> Place | None:
@@ -149,9 +147,7 @@ class _Composer:
     def alias(self, anchor: str, at: Item) -> None:
         if anchor not in self.anchors:
             circular = any(held.anchor == anchor for held in self.open)
-            message = (
-                "an alias cannot stand inside its own anchor" if circular else "YAML takes '*' for an alias"
-            )
+            message = "an alias cannot stand inside its own anchor" if circular else "YAML takes '*' for an alias"
             self.problems.garbled(at.place, message, "use a subtree" if circular else requote(at.place))
             self.unused.pop(anchor, None)
             return self.finish(Scalar(at.source, at.line, at.column, at.line, "_"), None, 1, 1)

@@ -51,27 +51,17 @@ class _Unreadable(Part):
     def read(self, node: "NodeReader") -> None:
         # Its children may have mistakes of their own.
         for key, value in node.values.items():
-            if (
-                key != "then"
-                and isinstance(value, Items)
-                and all(isinstance(one, Mapping) for one in value.items)
-            ):
+            if key != "then" and isinstance(value, Items) and all(isinstance(one, Mapping) for one in value.items):
                 node.children(key)
 
 
 def read_node(item: Item, parent: Node | None, scope: Scope, reading: Reading) -> Node:
     problems = scope.context.problems
     if not isinstance(item, Mapping):
-        hint = (
-            "to run several in turn, put them under 'sequence:'"
-            if isinstance(item, Items)
-            else colon_hint(item)
-        )
+        hint = "to run several in turn, put them under 'sequence:'" if isinstance(item, Items) else colon_hint(item)
         if isinstance(item, Scalar) and re.search(r"\s-\s", item.text) and item.last_line > item.line:
             hint = "the next line is indented too far, so YAML joined it to this one"
-        problems.garbled(
-            item.place, f"a node must be a mapping, such as 'wait: 1', not {describe(item)}", hint
-        )
+        problems.garbled(item.place, f"a node must be a mapping, such as 'wait: 1', not {describe(item)}", hint)
         item = Mapping(item.source, item.line, item.column, item.line, {}, {})
     node = Node(item, parent, len(reading.nodes))
     reading.nodes.append(node)
@@ -100,7 +90,7 @@ class NodeReader:
 
     def _check_keys(self, kinds: list[str]) -> None:
         written, vocabulary = self.node.written, self.reading.vocabulary
-        own = {key: field for part in self.node.parts for key, field in part.fields.items()}
+        own = {key: one for part in self.node.parts for key, one in part.fields.items()}
         strangers = [key for key in self.values if key not in own and key not in kinds]
         for key in kinds[1:]:
             hint = "start a new list entry with '- ', or put both under 'sequence:'"
@@ -121,20 +111,14 @@ class NodeReader:
                 self.problems.add(place, f"'{key}' has no meaning on a '{kinds[0]}' node", hint)
         if not kinds and all(key in vocabulary.owners for key in strangers):
             hint = f"add one of {listing(vocabulary.kinds, 'or')}"
-            hint = (
-                "put the keys under 'then' beside 'if'"
-                if "then" in self.values and "if" in self.values
-                else hint
-            )
+            hint = "put the keys under 'then' beside 'if'" if "then" in self.values and "if" in self.values else hint
             self.problems.add(written.place, "this node has no kind, so it does nothing", hint)
-        for key in (key for key, field in own.items() if field.required and key not in self.values):
+        for key in (key for key, one in own.items() if one.required and key not in self.values):
             if not nearest(key, strangers):
                 self.problems.add(written.place, f"this node needs '{key}'", own[key].doc)
 
     def _split_at_comma(self, key: Scalar) -> None:
-        hint = (
-            colon_hint(key) or "inside { }, put a value that holds a comma in quotes, or write one key a line"
-        )
+        hint = colon_hint(key) or "inside { }, put a value that holds a comma in quotes, or write one key a line"
         self.problems.garbled(key.place, f"YAML reads '{key.text}' as a key without a value", hint)
 
     def place(self, key: str) -> Place:
@@ -146,9 +130,7 @@ class NodeReader:
     def require_parent(self, kind: str) -> None:
         parent, key = self.node.parent, self._part.key
         if not parent or parent.kind.key not in (kind, _Unreadable.key):
-            self.problems.add(
-                self.node.written.keys[key].place, f"'{key}' has a meaning only on a child of '{kind}'"
-            )
+            self.problems.add(self.node.written.keys[key].place, f"'{key}' has a meaning only on a child of '{kind}'")
 
     def text(self, key: str) -> str:
         return as_text(self.values[key], f"'{key}'", self.problems).strip()
@@ -165,9 +147,7 @@ class NodeReader:
     def flag(self, key: str, default: bool = False) -> bool:
         word = self.text(key).lower() if key in self.values else show(default)
         if word not in ("true", "false"):
-            self.problem(
-                key, f"'{key}' must be true or false", suggest(_FLAGS.get(word, word), ("true", "false"))
-            )
+            self.problem(key, f"'{key}' must be true or false", suggest(_FLAGS.get(word, word), ("true", "false")))
         return word == "true"
 
     def value(self, item: Item, label: str, wanted: Type = ANY) -> Term:
@@ -191,9 +171,7 @@ class NodeReader:
     def expression(self, key: str, wanted: Type = ANY) -> Term:
         return self.value(self.values[key], key, wanted)
 
-    def number(
-        self, key: str, low: float | None = None, high: float | None = None, *, whole: bool = False
-    ) -> Term:
+    def number(self, key: str, low: float | None = None, high: float | None = None, *, whole: bool = False) -> Term:
         """A number within bounds: checked now if it is fixed, and otherwise when ticking."""
         wanted = Type("int" if whole else "number", low=low, high=high)
         term = self.expression(key, wanted)
@@ -240,16 +218,12 @@ class NodeReader:
         given = {}
         for key, value in self.entries("with"):
             if parameters is not None and key.text not in parameters:
-                self.problems.add(
-                    key.place, f"{owner} has no argument '{key.text}'", suggest(key.text, parameters)
-                )
+                self.problems.add(key.place, f"{owner} has no argument '{key.text}'", suggest(key.text, parameters))
             given[key.text] = self.value(value, f"with {key.text}", (parameters or {}).get(key.text, ANY))
         strangers = [name for name in given if name not in (parameters or ())]
         for name in parameters or ():
             if name not in given and name not in optional and not nearest(name, strangers):
-                self.problem(
-                    self._part.key, f"{owner} is missing its argument '{name}'", f"add  with: {{{name}: ...}}"
-                )
+                self.problem(self._part.key, f"{owner} is missing its argument '{name}'", f"add  with: {{{name}: ...}}")
         return given
 
     def declare(self, name: str, place: Place, kind: Type, home: Home = "node") -> Variable:

@@ -34,9 +34,7 @@ class Subtrees:
             if entry not in outlines:
                 outlines[entry] = self._outline(entry.value)
                 waiting += [called for called, _, _ in outlines[entry][2]]
-        uses = {
-            entry: {called: name for called, name, _ in calls} for entry, (_, _, calls) in outlines.items()
-        }
+        uses = {entry: {called: name for called, name, _ in calls} for entry, (_, _, calls) in outlines.items()}
         ordered, cycles = order_or_cycles(uses)
         for cycle in cycles:
             chain = " -> ".join(entry.name for entry in cycle)
@@ -67,9 +65,7 @@ class Subtrees:
                 waiting += [(child, level) for child in item.items]
             elif isinstance(item, Mapping):
                 size, depth = size + 1, max(depth, level)
-                waiting += [
-                    (value, level + 1) for key, value in item.values.items() if key in self._branching
-                ]
+                waiting += [(value, level + 1) for key, value in item.values.items() if key in self._branching]
                 if isinstance(name := item.values.get("use"), Scalar) and (called := self.find(name)):
                     calls.append((called, name, level))
         return size, depth, calls

@@ -31,9 +31,7 @@ class TypeReader:
         if isinstance(item, Mapping):
             return Type("table", fields=self.fields(item, depth))
         if isinstance(item, Items):
-            self.problems.add(
-                item.place, "this is not a type", "write list[...] for a list, or declare an enum"
-            )
+            self.problems.add(item.place, "this is not a type", "write list[...] for a list, or declare an enum")
             return ANY
         return self._parse(" ".join(as_text(item, "a type", self.problems).split()), item, depth)
 
@@ -47,9 +45,7 @@ class TypeReader:
 
     def _parse(self, text: str, item: Item, depth: int) -> Type:
         if depth > limits.VALUE_DEPTH:
-            self.problems.stop(
-                item.place, f"types are nested deeper than the limit of {limits.VALUE_DEPTH} levels"
-            )
+            self.problems.stop(item.place, f"types are nested deeper than the limit of {limits.VALUE_DEPTH} levels")
         if text.endswith(" or none"):
             return self._parse(text.removesuffix(" or none"), item, depth + 1).or_none()
         if found := re.fullmatch(r"list ?\[(.*)\]", text):
@@ -67,18 +63,14 @@ class TypeReader:
         name = unicodedata.normalize("NFKC", text)
         if name in self._reading:
             chain = " -> ".join([*self._reading[self._reading.index(name) :], name])
-            self.problems.add(
-                item.place, f"these types contain each other in a cycle: {chain}", "hold an id instead"
-            )
+            self.problems.add(item.place, f"these types contain each other in a cycle: {chain}", "hold an id instead")
             return ANY
         if name in self._entries:
             return self._record(name, depth + 1)
         if name not in self.enums:
             known = [*_BUILT_IN, *self.enums, *self._entries, "list[...]"]
             hint = suggest(_FROM_ELSEWHERE.get(text, text), known)
-            self.problems.add(
-                item.place, f"unknown type '{text}'" if text else "a type is missing here", hint
-            )
+            self.problems.add(item.place, f"unknown type '{text}'" if text else "a type is missing here", hint)
         return self.enums.get(name, ANY)
 
     def _record(self, name: str, depth: int) -> Type:

@@ -36,12 +36,7 @@ def convert(value: Any, wanted: Type = ANY, name: str = "") -> Any:
 def copied(value: Any) -> Any:
     """`convert`, quick for the usual single values."""
     sort = value.__class__
-    if (
-        sort is str
-        or sort is bool
-        or value is None
-        or (sort in (int, float) and -_LARGEST < value < _LARGEST)
-    ):
+    if sort is str or sort is bool or value is None or (sort in (int, float) and -_LARGEST < value < _LARGEST):
         return value
     return convert(value)
 
@@ -95,8 +90,7 @@ class _Copier:
             }
         if form == "table" and isinstance(value, Mapping):
             return {
-                self.key(key, wanted.key or ANY): self.copy(one, item, f"[{key}]", depth)
-                for key, one in value.items()
+                self.key(key, wanted.key or ANY): self.copy(one, item, f"[{key}]", depth) for key, one in value.items()
             }
         raise _wrong(value, wanted)
 
@@ -124,9 +118,7 @@ def _scalar(value: Any, form: str, wanted: Type) -> Any:
     if form == "text" and isinstance(value, str):
         if wanted.name and wanted.members and value not in wanted.members:
             raise Misfit(
-                f"is '{brief(value)}', which is no {wanted.name}; {suggest(value, wanted.members)}".rstrip(
-                    "; "
-                )
+                f"is '{brief(value)}', which is no {wanted.name}; {suggest(value, wanted.members)}".rstrip("; ")
             )
         return str(value)
     if form == "bool" and not isinstance(value, Iterable) and value in (0, 1):
@@ -151,7 +143,5 @@ def _wrong(value: Any, wanted: Type) -> Misfit:
     if isinstance(value, str):
         shown = f"the text '{brief(value)}'"
     else:
-        shown = (
-            brief(value) if value is None or isinstance(value, int | float) else f"a {type(value).__name__}"
-        )
+        shown = brief(value) if value is None or isinstance(value, int | float) else f"a {type(value).__name__}"
     return Misfit(f"should be {'plain data' if wanted.form == 'any' else wanted}, but is {shown}")

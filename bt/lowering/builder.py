@@ -128,8 +128,13 @@ class Builder:
             self._speakers.add(node)
         if self.traced:
             at = self.constant(node)
-            hooks = {"enter": f"$agent.visit({at}, True)", "refresh": f"$agent.visit({at}, False)"}
-            shape = self.wrap(shape, **hooks, after="$agent.leave(r)", halted=f"$agent.halted({at})")
+            shape = self.wrap(
+                shape,
+                enter=f"$agent.visit({at}, True)",
+                refresh=f"$agent.visit({at}, False)",
+                after="$agent.leave(r)",
+                halted=f"$agent.halted({at})",
+            )
         elif shape.node:  # a kind that is just its child still shows in py_trees' displays
             shape = self.wrap(shape)
         shape.node, self.program.outermost[node] = node, shape
@@ -152,9 +157,7 @@ class Builder:
 
     # State
 
-    def slot(
-        self, name: str, start: Any = 0, *, kept: bool = False, resource: Resource | None = None
-    ) -> Slot:
+    def slot(self, name: str, start: Any = 0, *, kept: bool = False, resource: Resource | None = None) -> Slot:
         """This part's slot of that name, which must hold plain data. A `kept` one survives leaving the branch."""
         if name not in self._slots:
             slots = self.program.kept if kept else self.program.progress
@@ -218,9 +221,7 @@ class Builder:
     def leaf(self, start: str, resume: str = "", halt: str = "", running: Slot | None = None) -> Leaf:
         return self._add(Leaf(start=start, resume=resume, halt=halt, running=running))
 
-    def wrap(
-        self, child: Shape, hold: Slot | None = None, *, prolongs: bool = False, **hooks: str
-    ) -> Wrapper:
+    def wrap(self, child: Shape, hold: Slot | None = None, *, prolongs: bool = False, **hooks: str) -> Wrapper:
         """See `Wrapper` for the hooks. One that `prolongs` may go on running after its child has finished."""
         running = hold if prolongs or (hold and child.running) else child.running
         return self._add(Wrapper(child=child, hold=hold, running=running, **hooks))  # type: ignore[arg-type]
@@ -238,9 +239,7 @@ class Builder:
         return self._add(Choice(children=children, order=order, running=self.position(children)))
 
     def parallel(self, children: Many[Shape], marks: Many[Slot], verdict: str) -> Parallel:
-        return self._add(
-            Parallel(children=children, marks=marks, verdict=verdict, running=self.position(children))
-        )
+        return self._add(Parallel(children=children, marks=marks, verdict=verdict, running=self.position(children)))
 
     def position(self, children: Many[Shape]) -> Slot | None:
         """The `running` slot of this part's composite. A part may have only one."""

@@ -51,9 +51,7 @@ class Emitter:
 
     def _counted(self, term: Term) -> str:
         code = self.emit(term)
-        return (
-            self.spend(code) if self.looping and term.type.form == "list" and not term.type.optional else code
-        )
+        return self.spend(code) if self.looping and term.type.form == "list" and not term.type.optional else code
 
     def _literal(self, term: Term) -> str:
         return self.constant(term.value)
@@ -74,9 +72,7 @@ class Emitter:
     _done = _elapsed
 
     def _fit(self, term: Term) -> str:
-        return self.call(
-            convert, self.emit(term.args[0]), self.constant(term.type), self.constant(term.value)
-        )
+        return self.call(convert, self.emit(term.args[0]), self.constant(term.type), self.constant(term.value))
 
     def _number(self, term: Term) -> str:
         # Unchecked, text or a list would be repeated by `*` and formatted by `%`.
@@ -137,10 +133,7 @@ class Emitter:
         return f"[{', '.join(map(self.item, term.args))}]"
 
     def _table(self, term: Term) -> str:
-        pairs = (
-            f"{self.constant(key)}: {self.item(item)}"
-            for key, item in zip(term.value, term.args, strict=True)
-        )
+        pairs = (f"{self.constant(key)}: {self.item(item)}" for key, item in zip(term.value, term.args, strict=True))
         return f"{{{', '.join(pairs)}}}"
 
     def _text(self, term: Term) -> str:
@@ -158,10 +151,7 @@ class Emitter:
         function, options = term.value
         arguments = [
             f"({self._comprehension(argument)})"
-            if argument.op == "loop"
-            and function.name in _LAZY
-            and not function.outside
-            and argument is term.args[0]
+            if argument.op == "loop" and function.name in _LAZY and not function.outside and argument is term.args[0]
             else self.emit(argument)
             if function.run is len or argument.op == "loop"
             else self._counted(argument)

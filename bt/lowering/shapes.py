@@ -68,9 +68,7 @@ class Leaf(Shape):
     def tick(self) -> str:
         if self.running is None:
             return self.start
-        return branch(
-            f"{self.running}", lines(self.resume, f"if r != {RUNNING}: {self.running} = 0"), self.start
-        )
+        return branch(f"{self.running}", lines(self.resume, f"if r != {RUNNING}: {self.running} = 0"), self.start)
 
     def release(self) -> str:
         return lines(self.halt and f"held = {self.running}", super().release(), self.halt)

@@ -56,7 +56,5 @@ class History(ABC):
         if wanted not in ticks:
             near = min(max(wanted, ticks[0]), ticks[-1])
             kept = f"it has ticks {ticks[0]} to {ticks[-1]}" if len(ticks) > 1 else "it has one tick"
-            raise NotFoundError(
-                f"{self.id} has no tick {number} on record: {kept}, and the nearest is {near}"
-            )
+            raise NotFoundError(f"{self.id} has no tick {number} on record: {kept}, and the nearest is {near}")
         return wanted

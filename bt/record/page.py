@@ -14,7 +14,6 @@ class Fault(Struct, array_like=True):
     """A tick that went wrong. It is the last of its page."""
 
     tick: int
-    now: float | None
     message: str
     cancelled: tuple[Command, ...]
 
@@ -43,9 +42,7 @@ class Page(Struct, array_like=True, gc=False):
     @property
     def ticks(self) -> range:
         # A tick whose inputs could not be read has left nothing on the tape.
-        return range(
-            self.first, self.fault.tick + 1 if self.fault else self.first + len(self.tape) // self.width
-        )
+        return range(self.first, self.fault.tick + 1 if self.fault else self.first + len(self.tape) // self.width)
 
     def up_to(self, tick: int) -> "Page":
         """A copy without that tick and later ones. Given an agent's `next_tick`, it is safe from another thread."""

@@ -44,9 +44,7 @@ class StandIn(Mind):
         cancelled += self._page.cancelled
         self.page_due = self._page.ticks.stop
 
-    def abort(
-        self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]
-    ) -> NoReturn:
+    def abort(self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]) -> NoReturn:
         if not isinstance(error, Exception):
             raise error
         self.kept = kept
@@ -114,14 +112,12 @@ class Replayer:
                 yield self._rebuild(stand_in, page, number)
         except (_Aborted, ValueError, TypeError, msgspec.MsgspecError) as error:
             cause = error.__cause__ or error
-            raise Error(
-                f"the record of {agent} from tick {page.first} on cannot be replayed: {cause}"
-            ) from cause
+            raise Error(f"the record of {agent} from tick {page.first} on cannot be replayed: {cause}") from cause
 
     def _rebuild(self, stand_in: StandIn, page: Page, number: int) -> Tick:
         fault = page.fault if page.fault and page.fault.tick == number else None
         start = (number - page.first) * page.width
-        now, results, *values = page.tape[start : start + page.width] or (fault and fault.now, None)
+        now, results, *values = page.tape[start : start + page.width] or (None, None)
         inputs = dict(zip(self._inputs, map(unpacked, values), strict=False))
         team = stand_in.team.values = dict(zip(self.program.team, values[len(self._inputs) :], strict=False))
         memory_before, team_before = _values(self.program.blackboard, stand_in), team.copy()

@@ -45,12 +45,8 @@ class Agent(Live):
     __slots__ = ("_alone", "_root", "carry_over")
 
     def __init__(self, tree: Compiled, id: AgentId, team: Team | None, seed: int, history: int) -> None:
-        if not (
-            isinstance(id, str | int) and isinstance(seed, int) and isinstance(history, int) and history >= 0
-        ):
-            raise Error(
-                "an agent's id must be text or a whole number, and its seed and history whole numbers"
-            )
+        if not (isinstance(id, str | int) and isinstance(seed, int) and isinstance(history, int) and history >= 0):
+            raise Error("an agent's id must be text or a whole number, and its seed and history whole numbers")
         self.tree, self.id, self.seed, self._keep = tree, id, seed, history or 1
         self.team, self._alone = team or Team(), team is None
         self.progress, self.kept = tree.program.idle[:], tree.program.fresh[:]
@@ -95,9 +91,7 @@ class Agent(Live):
     def root(self) -> Behaviour:
         return self._as_behaviour()
 
-    def observe(
-        self, view: Any = None, now: float | None = None, results: Mapping[Any, str] | None = None
-    ) -> None:
+    def observe(self, view: Any = None, now: float | None = None, results: Mapping[Any, str] | None = None) -> None:
         """Give the arguments of `tick` ahead of a tick of `root`."""
         self._as_behaviour().observe(view, now, results)
 

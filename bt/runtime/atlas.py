@@ -19,19 +19,14 @@ class Atlas:
         self.keys: dict[Node, Key] = {nodes[0]: ()}
         for node in nodes:
             self.keys.update(
-                {
-                    child: (*self.keys[node], key)
-                    for child, key in zip(node.children, node.child_keys, strict=True)
-                }
+                {child: (*self.keys[node], key) for child, key in zip(node.children, node.child_keys, strict=True)}
             )
         self.nodes = {key: node for node, key in self.keys.items()}
         self.own = {node: _fingerprint(_settings(node)) for node in nodes}
         """A fingerprint of each node's own keys."""
         self._whole: dict[Node, str] = {}
         for node in reversed(nodes):
-            self._whole[node] = _fingerprint(
-                [self.own[node], [self._whole[child] for child in node.children]]
-            )
+            self._whole[node] = _fingerprint([self.own[node], [self._whole[child] for child in node.children]])
         self.slots: defaultdict[Node | None, dict[str, Slot]] = defaultdict(dict)
         for slot in (*program.progress, *program.kept):
             self.slots[slot.node][slot.name] = slot
@@ -44,11 +39,7 @@ class Atlas:
 def _settings(node: Node) -> object:
     branching = [key for key, field in node.kind.fields.items() if field.holds in ("node", "nodes")]
     values = node.written.values
-    return {
-        key: None if key in branching else plain(values[key])
-        for key in sorted(values)
-        if key not in _ONLY_WORDS
-    }
+    return {key: None if key in branching else plain(values[key]) for key in sorted(values) if key not in _ONLY_WORDS}
 
 
 def _fingerprint(data: object) -> str:

@@ -48,10 +48,7 @@ class CarryOver:
 
     def __str__(self) -> str:
         parts = [f"cancelled {listing(self.cancelled)}"] * bool(self.cancelled)
-        return (
-            "; ".join(parts + [f"forgot {listing(self.forgotten)}"] * bool(self.forgotten))
-            or "all carried over"
-        )
+        return "; ".join(parts + [f"forgot {listing(self.forgotten)}"] * bool(self.forgotten)) or "all carried over"
 
 
 def capture(agent: Mind, tree: Compiled, *, portable: bool) -> State:
@@ -76,9 +73,7 @@ def capture(agent: Mind, tree: Compiled, *, portable: bool) -> State:
     for node in sorted({*nodes, *gated}, key=lambda node: node.index):
         running = is_running(node)
         slots = {name: value(slot) for name, slot in atlas.slots[node].items() if running or slot.kept}
-        states.append(
-            NodeState(atlas.keys[node], atlas.own[node], atlas.branch(node), bool(node.name), running, slots)
-        )
+        states.append(NodeState(atlas.keys[node], atlas.own[node], atlas.branch(node), bool(node.name), running, slots))
     return State({name: value(slot) for name, slot in program.blackboard.items()}, states)
 
 
@@ -87,20 +82,20 @@ def still_running(state: State, tree: Compiled) -> set[Key]:
     atlas = tree.atlas
     running = [saved for saved in state.nodes if saved.running]
     parents = {saved.key[:-1] for saved in running if saved.key}
-    fitting, kept = set(), set()
+    fitting: set[Key] = set()
+    kept: set[Key] = set()
     for saved in running:
         node = atlas.nodes.get(saved.key)
-        if node and atlas.own[node] == saved.own and (not saved.key or saved.key[:-1] in fitting):
-            if all(slot.kept or name in saved.slots for name, slot in atlas.slots[node].items()):
-                fitting.add(saved.key)
-                if saved.key not in parents and atlas.branch(node) == saved.branch:
-                    kept.update(saved.key[:length] for length in range(len(saved.key) + 1))
+        if not node or atlas.own[node] != saved.own or (saved.key and saved.key[:-1] not in fitting):
+            continue
+        if all(slot.kept or name in saved.slots for name, slot in atlas.slots[node].items()):
+            fitting.add(saved.key)
+            if saved.key not in parents and atlas.branch(node) == saved.branch:
+                kept.update(saved.key[:length] for length in range(len(saved.key) + 1))
     return kept
 
 
-def install(
-    agent: Mind, tree: Compiled, state: State, going_on: set[Key], *, portable: bool
-) -> tuple[CarryOver, bool]:
+def install(agent: Mind, tree: Compiled, state: State, going_on: set[Key], *, portable: bool) -> tuple[CarryOver, bool]:
     """Fill the agent's slots. Also tells whether every claim and action that goes on could be had again."""
     program, atlas, lost, whole = tree.program, tree.atlas, CarryOver(), True
     agent.progress, agent.kept = program.idle[:], program.fresh[:]
@@ -126,11 +121,7 @@ def install(
                 (agent.kept if slot.kept else agent.progress)[slot.index] = value
     for shape in program.shapes:  # children may have moved
         if isinstance(shape, OneAtATime) and shape.running and agent.progress[shape.running.index]:
-            live = (
-                n
-                for n, one in enumerate(shape.children, 1)
-                if one.running and agent.progress[one.running.index]
-            )
+            live = (n for n, one in enumerate(shape.children, 1) if one.running and agent.progress[one.running.index])
             agent.progress[shape.running.index] = next(live, 0)
     lost.cancelled = halted_branches(state, going_on)
     return lost, whole

@@ -29,9 +29,7 @@ class Compiled:
         self.sweep = Sweep(self.program)
         declared = definition.declarations
         self.team_variables = declared.living_in("team")
-        self.memory_types = {
-            name: variable.type for name, variable in declared.living_in("blackboard").items()
-        }
+        self.memory_types = {name: variable.type for name, variable in declared.living_in("blackboard").items()}
         self.tape_width = 2 + len(declared.living_in("inputs")) + len(self.team_variables)
 
     @cached_property

@@ -19,9 +19,7 @@ class Live(Recorded):
     __slots__ = ("_assembly",)
     _assembly: Assembly | None
 
-    def tick(
-        self, view: Any = None, now: float | None = None, results: Mapping[Any, str] | None = None
-    ) -> Plan:
+    def tick(self, view: Any = None, now: float | None = None, results: Mapping[Any, str] | None = None) -> Plan:
         """Decide once.
 
         `view` is a mapping, or an object with attributes, that holds the tree's inputs. `now` is game time; without
@@ -46,9 +44,7 @@ class Live(Recorded):
             self._assembly = Assembly(self.tree.blueprint, self)
         return self._assembly
 
-    def abort(
-        self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]
-    ) -> NoReturn:
+    def abort(self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]) -> NoReturn:
         tree, page = self._pages[-1]
         number = self.next_tick
         self.kept, self.next_tick = kept, number + 1
@@ -59,10 +55,7 @@ class Live(Recorded):
         farewells = [*owed, *(one for one in earlier[: self.farewells] if one not in owed)]
         farewells += [command for command in issued if command not in earlier]
         self.latest = plan = Plan(Status.FAILURE, (), tuple(cancelled))
-        start = (number - page.first) * page.width
-        page.fault = Fault(
-            number, page.tape[start] if start < len(page.tape) else None, "interrupted", plan.cancelled
-        )
+        page.fault = Fault(number, "interrupted", plan.cancelled)
         if not isinstance(error, Exception):
             self._owed = tuple(farewells), plan.cancelled
             raise error
@@ -85,14 +78,10 @@ class Live(Recorded):
         error = self._sweep(issued, cancelled)
         self.latest = plan = Plan(Status.INVALID, tuple(issued), tuple(cancelled))
         if error:
-            raise TickError(str(error), plan, self.tree.definition.root.place, {}) from (
-                error.__cause__ or error
-            )
+            raise TickError(str(error), plan, self.tree.definition.root.place, {}) from (error.__cause__ or error)
         return plan
 
-    def _sweep(
-        self, issued: list[Command], cancelled: list[Command], spare: Container[Slot] = ()
-    ) -> Exception | None:
+    def _sweep(self, issued: list[Command], cancelled: list[Command], spare: Container[Slot] = ()) -> Exception | None:
         self.answers = []  # what halting asks is no part of any tick
         self.end_page()
         error = self.tree.sweep(self, issued, cancelled, spare)

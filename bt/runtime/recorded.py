@@ -35,10 +35,10 @@ class Recorded(Mind):
         if self.closed or self.workshop:
             self._require_at_rest("tick")
         tick, tree, pages, owed = self.next_tick, self.tree, self._pages, self._owed
-        tape, answers = self.tape, self.answers = [], []
+        self.tape, self.answers = [], []
         state = tuple(self.progress), tuple(self.kept)
         page = Page(
-            tick, self.seed, self.draws, self.last_command, *state, *owed, tree.tape_width, tape, answers
+            tick, self.seed, self.draws, self.last_command, *state, *owed, tree.tape_width, self.tape, self.answers
         )
         for listener in listeners:
             listener(self, page)

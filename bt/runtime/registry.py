@@ -57,9 +57,7 @@ def vocabulary(
             raise Error(f"the key '{part.key}' is already part of the language")
     for name, action in (actions or {}).items():
         if not (callable(action) or isinstance(action, Behaviour)):
-            raise Error(
-                f"the action '{name}' must be a function, a generator function or a py_trees Behaviour"
-            )
+            raise Error(f"the action '{name}' must be a function, a generator function or a py_trees Behaviour")
     callables = {**_functions, **(functions or {})}
     return Vocabulary(
         {part.key: part for part in (*built_in, *own) if issubclass(part, Kind)},

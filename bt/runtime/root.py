@@ -70,6 +70,4 @@ class Root(Behaviour):
             self._agent.latest = Plan(Status.INVALID)
 
     def tip(self) -> Behaviour | None:
-        return (
-            (self.children[0].tip() if self.children else self) if self.status is not Status.INVALID else None
-        )
+        return (self.children[0].tip() if self.children else self) if self.status is not Status.INVALID else None

@@ -34,9 +34,7 @@ class Bundle(Struct):
 
         def opener(asker: Source, written: str, place: Place) -> Source:
             if (name := self.links.get(asker.name, {}).get(written)) not in sources:
-                raise TreeError(
-                    [Problem(place, f"'{written}' is not among the files that came with this tree")]
-                )
+                raise TreeError([Problem(place, f"'{written}' is not among the files that came with this tree")])
             return sources[name]
 
         if self.main not in sources:
@@ -65,31 +63,21 @@ class Tree(Compiled):
         texts, links = {one.name: one.text for one in sources}, {one.name: one.links for one in sources}
         return Bundle(sources[-1].name, texts, links, dict(self.definition.overrides))
 
-    def agent(
-        self, id: AgentId = "agent", team: Team | None = None, seed: int = 0, history: int = 32
-    ) -> Agent:
+    def agent(self, id: AgentId = "agent", team: Team | None = None, seed: int = 0, history: int = 32) -> Agent:
         """A new agent. Its id and the seed fix its random draws; `history` is how many ticks it can report on."""
         return agent_class(self)(self, id, team, seed, history)
 
-    def restore(
-        self, saved: Mapping[str, Any], team: Team | None = None, history: int | None = None
-    ) -> Agent:
+    def restore(self, saved: Mapping[str, Any], team: Team | None = None, history: int | None = None) -> Agent:
         """The agent that `Agent.save` saved. If this tree has been edited since, see its `carry_over`."""
         content = unseal("agent", saved, SavedAgent)
         try:
-            agent = self.agent(
-                content.id, team, int(content.seed), content.history if history is None else history
-            )
+            agent = self.agent(content.id, team, int(content.seed), content.history if history is None else history)
             if team is None and content.team:
                 values = {name: unpack(value) for name, value in content.team.items()}
-                agent.team.blackboard.update(
-                    {name: values[name] for name in self.team_variables if name in values}
-                )
+                agent.team.blackboard.update({name: values[name] for name in self.team_variables if name in values})
             agent.take_up(content)
         except (TypeError, ValueError, LookupError, AttributeError) as error:
-            raise SaveError(
-                f"this saved agent cannot be restored: {type(error).__name__}: {error}"
-            ) from error
+            raise SaveError(f"this saved agent cannot be restored: {type(error).__name__}: {error}") from error
         return agent
 
 

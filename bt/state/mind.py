@@ -58,9 +58,7 @@ class Mind:
     def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
         raise NotImplementedError
 
-    def abort(
-        self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]
-    ) -> NoReturn:
+    def abort(self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]) -> NoReturn:
         raise NotImplementedError
 
     def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:

@@ -27,9 +27,7 @@ def unseal(what: str, saved: object, shape: type[T]) -> T:
     if saved["format"] != f"bt {what}":
         raise SaveError(f"this is a saved {saved['format'][3:40]}, not a saved {what}")
     if saved.get("version") != VERSION:
-        raise SaveError(
-            f"this save is of version {saved.get('version')!r:.20}, and this bt reads up to {VERSION}"
-        )
+        raise SaveError(f"this save is of version {saved.get('version')!r:.20}, and this bt reads up to {VERSION}")
     try:
         if saved.get("checksum") != _checksum(saved.get("data")):
             raise ValueError("its checksum does not match")

@@ -51,9 +51,7 @@ class Team:
         return {key: list(holds) for key, holds in self._holds.items()}
 
     def save(self) -> dict[str, Any]:
-        claims = [
-            (pack(key), who, hold.limit) for key, holds in self._holds.items() for who, hold in holds.items()
-        ]
+        claims = [(pack(key), who, hold.limit) for key, holds in self._holds.items() for who, hold in holds.items()]
         return seal("team", _Saved({name: pack(value) for name, value in self.values.items()}, claims))
 
     @classmethod
@@ -71,9 +69,7 @@ class Team:
         for name, variable in variables.items():
             if self._types.get(name) is not variable.type:
                 try:
-                    convert(
-                        self.values.setdefault(name, variable.value), variable.type, f"the team's '{name}'"
-                    )
+                    convert(self.values.setdefault(name, variable.value), variable.type, f"the team's '{name}'")
                 except Misfit as misfit:
                     raise Error(f"{variable.place}: {misfit}") from None
                 self._types[name] = variable.type

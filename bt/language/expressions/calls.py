@@ -52,9 +52,7 @@ def unfold(draft: Draft, node: ast.expr, entry: Entry, arguments: list[Term], ex
         cycle = scope.unfolding[scope.unfolding.index(entry.name) :]
         if entry.name != min(cycle):  # each define of the cycle finds it; one report is enough
             return draft.term(node, "literal", ANY)
-        return draft.wrong(
-            node, f"these defines use each other in a cycle: {' -> '.join([*cycle, entry.name])}"
-        )
+        return draft.wrong(node, f"these defines use each other in a cycle: {' -> '.join([*cycle, entry.name])}")
     parameters = tuple(
         Variable(name, "expression", argument.type, entry.key.place)
         for name, argument in zip(names, arguments, strict=True)
@@ -76,7 +74,7 @@ def _function(draft: Draft, node: ast.Call, function: Function) -> Term:
             draft.require(argument, kind, f"the argument of '{function.name}'")
         return draft.term(node, "literal", ANY)
     for keyword in node.keywords:
-        if keyword.arg not in function.options:
+        if not keyword.arg or keyword.arg not in function.options:
             message = f"'{function.name}' has no option '{keyword.arg}'"
             return draft.wrong(keyword.value, message, function.doc.replace("`", ""))
         arguments.append(draft.require(draft.check(keyword.value), function.options[keyword.arg]))

@@ -60,9 +60,7 @@ class Checker(Draft):
     def check(self, node: ast.expr, expected: Type = ANY) -> Term:
         method = getattr(self, f"_{type(node).__name__.lower()}", None)
         if method is None:
-            return self.wrong(
-                node, "this is not part of the expression language", _REFUSED.get(type(node), "")
-            )
+            return self.wrong(node, "this is not part of the expression language", _REFUSED.get(type(node), ""))
         with self.deeper(node):
             term: Term = method(node, expected)
         return term
@@ -86,11 +84,7 @@ class Checker(Draft):
             return qualified
         holder = self.check(node.value, TABLE)
         fields, name = holder.type.fields, node.attr
-        if (
-            name.startswith("_")
-            or (fields is not None and name not in fields)
-            or not TABLE.accepts(holder.type)
-        ):
+        if name.startswith("_") or (fields is not None and name not in fields) or not TABLE.accepts(holder.type):
             place = self.wording.place(self.span(node)[1] - len(name))
             owner = holder.type.name or f"'{holder.text}'" + f" is {holder.type}, which" * (fields is None)
             self.problems.add(place, f"{owner} has no field '{name}'", suggest(name, fields or ()))
@@ -109,9 +103,7 @@ class Checker(Draft):
         fields = holder.type.fields
         if fields and key.op == "literal" and isinstance(key.value, str):
             if key.value not in fields:
-                return self.wrong(
-                    node.slice, f"'{holder.text}' has no entry '{key.value}'", suggest(key.value, fields)
-                )
+                return self.wrong(node.slice, f"'{holder.text}' has no entry '{key.value}'", suggest(key.value, fields))
             return self.term(node, "index", fields[key.value], None, holder, key)
         if holder.type.form == "table":
             self.comparable(key, holder.type.key or ANY, f"the keys of {holder.text}")
@@ -195,9 +187,7 @@ class Checker(Draft):
     def _dict(self, node: ast.Dict, expected: Type) -> Term:
         entries: dict[Any, Term] = {}
         for key, value in zip(node.keys, node.values, strict=True):
-            name = (
-                key.id if isinstance(key, ast.Name) else key.value if isinstance(key, ast.Constant) else None
-            )
+            name = key.id if isinstance(key, ast.Name) else key.value if isinstance(key, ast.Constant) else None
             if key is None or not isinstance(name, str | int) or name in entries:
                 return self.wrong(key or node, "each key of a table must be a different word or whole number")
             entries[name] = self.check(value, (expected.fields or {}).get(str(name), ANY))

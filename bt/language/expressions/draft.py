@@ -63,9 +63,7 @@ class Draft(ABC):
         return self.term(node, "literal", ANY)
 
     def require(self, term: Term, wanted: Type, what: str = "this") -> Term:
-        fractional = (
-            wanted.form == "int" and term.op == "literal" and term.type.form == "number" and term.value % 1
-        )
+        fractional = wanted.form == "int" and term.op == "literal" and term.type.form == "number" and term.value % 1
         if fractional or not wanted.accepts(term.type):
             self._misfit(term, wanted, f"{what} must be {str(wanted).removesuffix(' or none')}")
         return term
@@ -90,9 +88,7 @@ class Draft(ABC):
     def require_condition(self, term: Term) -> Term:
         fixed = term.op == "literal" and term.type.numeric
         if fixed or (term.type.form == "text" and not term.type.optional) or term.op == "table":
-            hint = (
-                "compare it with something; for alternatives, write x in [a, b]; for yes or no, true or false"
-            )
+            hint = "compare it with something; for alternatives, write x in [a, b]; for yes or no, true or false"
             self.problems.add(term.place, f"'{term.text}' is {term.type}, not a condition", hint)
         return term
 

@@ -61,9 +61,7 @@ def add(left: Any, right: Any) -> Any:
 
 def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
     def extreme(*values: Any, **options: Any) -> Any:
-        result = (
-            choose(*values, default=options.get("default", extreme)) if len(values) == 1 else choose(values)
-        )
+        result = choose(*values, default=options.get("default", extreme)) if len(values) == 1 else choose(values)
         if result is extreme:
             raise ValueError(f"{choose.__name__} of an empty list; give it a default=")
         return result

@@ -76,9 +76,7 @@ def _declared(draft: Draft, node: ast.Name, name: str, expected: Type) -> Term:
         draft.context.used.add(name)
     if name == "done" and draft.scope.awaiting:
         if draft.scope.variable(name) or name in declared.defines:
-            return draft.wrong(
-                node, "'done' here could be the game's answer or your own 'done'", "rename yours"
-            )
+            return draft.wrong(node, "'done' here could be the game's answer or your own 'done'", "rename yours")
         return draft.term(node, "done", BOOL)
     if variable := draft.scope.variable(name):
         return draft.term(node, "name", variable.type, variable)
@@ -95,9 +93,7 @@ def _unknown(draft: Draft, node: ast.Name, expected: Type) -> Term:
     name, context = node.id, draft.context
     if name in context.functions or name in context.declarations.defines:
         context.used.add(name)
-        return draft.wrong(
-            node, f"'{name}' is a function, and its arguments are missing", f"write {name}(...)"
-        )
+        return draft.wrong(node, f"'{name}' is a function, and its arguments are missing", f"write {name}(...)")
     if name == "done":
         return draft.wrong(node, "'done' has a meaning only in a command's 'until'")
     known = [*draft.scope.names(), *_VALUES, *_OF_THE_TICK, *["done"] * draft.scope.awaiting]

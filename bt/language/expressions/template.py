@@ -19,16 +19,12 @@ def check_template(item: Item, what: str, scope: Scope) -> Term:
     for found in _PIECE.finditer(text):
         piece, hole = found[0], found["hole"]
         if piece in ("{", "}"):
-            problems.add(
-                whole.place(found.start()), f"this '{piece}' has no partner", f"write {piece * 2} to show one"
-            )
+            problems.add(whole.place(found.start()), f"this '{piece}' has no partner", f"write {piece * 2} to show one")
         elif hole is None:
             literal = piece[0] if piece in ("{{", "}}") else piece
             pieces.append(Term("literal", TEXT, whole, *found.span(), literal))
         elif re.search(r"(:[^'\"\]]*|![rsa])$", hole):
-            problems.add(
-                whole.place(found.start()), "a hole takes no format", "write {round(x, 1)} for fewer digits"
-            )
+            problems.add(whole.place(found.start()), "a hole takes no format", "write {round(x, 1)} for fewer digits")
         else:
             pieces.append(check(Wording(hole.replace("\n", " "), item, text, found.start("hole")), scope))
     return Term("text", TEXT, whole, 0, len(text), None, tuple(pieces))

@@ -66,11 +66,5 @@ class Command(Kind):
 
 def table_for_game(b: Builder, arguments: Mapping[str, Term]) -> str:
     """Code for a dict of arguments. Lists and tables are copied, since the game may change what it is given."""
-    values = (
-        b.value(term) if term.type.scalar else b.call(copied, b.value(term)) for term in arguments.values()
-    )
-    return (
-        "{"
-        + ", ".join(f"{b.constant(name)}: {value}" for name, value in zip(arguments, values, strict=True))
-        + "}"
-    )
+    values = (b.value(term) if term.type.scalar else b.call(copied, b.value(term)) for term in arguments.values())
+    return "{" + ", ".join(f"{b.constant(name)}: {value}" for name, value in zip(arguments, values, strict=True)) + "}"

@@ -22,10 +22,7 @@ class Do(Kind):
     def read(self, node: NodeReader) -> None:
         name, vocabulary = node.text("do"), node.reading.vocabulary
         if name not in vocabulary.actions and not vocabulary.trusting:
-            hint = (
-                suggest(name, vocabulary.actions)
-                or "the game registers actions; from the shell, with --plugin"
-            )
+            hint = suggest(name, vocabulary.actions) or "the game registers actions; from the shell, with --plugin"
             node.problem("do", f"unknown action '{name}'", hint)
         given = [key.text for key, _ in node.entries("with")]
         self.action = Action(name, vocabulary.actions.get(name), given)
@@ -33,9 +30,7 @@ class Do(Kind):
         self.arguments = node.arguments(f"the action '{name}'", parameters, self.action.optional)
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        job = Job(
-            self.action, b.node, b.program.definition.declarations, b.program.blackboard, b.program.team
-        )
+        job = Job(self.action, b.node, b.program.definition.declarations, b.program.blackboard, b.program.team)
         number, at = b.slot("job", resource=job), b.constant(job)
         b.program.prologue["$agent.farewells = len($issued)"] = None
         b.program.prologue["if $agent.workshop: $agent.workshop.observe($view, $now, $results)"] = None

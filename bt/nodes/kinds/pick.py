@@ -20,9 +20,7 @@ class Pick(Kind):
     fields = {
         "pick": Field("loop", "`x in items`."),
         "where": Field("expression", "Which items may be picked."),
-        "best": Field(
-            "expression", "The score; the first item wins a tie. In a list, later scores break ties."
-        ),
+        "best": Field("expression", "The score; the first item wins a tie. In a list, later scores break ties."),
         "then": Field("node", "What to do with the item.", required=True),
     }
 
@@ -69,11 +67,7 @@ class Pick(Kind):
     def _chosen(self, found: bool, item: Any, items: list[Any]) -> str:
         if found:
             return f"picked {self._label(item)}, of {len(items)}"
-        return (
-            f"none of the {len(items)} in {self.items.text} passes"
-            if items
-            else f"{self.items.text} is empty"
-        )
+        return f"none of the {len(items)} in {self.items.text} passes" if items else f"{self.items.text} is empty"
 
     def _found(self, found: bool, item: Any) -> str:
         return f"{self._label(item)} is {'still in' if found else 'gone from'} {self.items.text}"

@@ -92,6 +92,4 @@ def _with_entry(table: Any, key: Any, value: Any) -> Any:
 
 
 def _wrote_entry(home: str, name: str, key: Any, table: Any, value: Any) -> Wrote:
-    return Wrote(
-        home, f"{name}[{show(key)}]", table.get(key) if isinstance(table, dict) else table[key], value
-    )
+    return Wrote(home, f"{name}[{show(key)}]", table.get(key) if isinstance(table, dict) else table[key], value)

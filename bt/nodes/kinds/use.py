@@ -27,13 +27,10 @@ class Use(Kind):
         written = node.values["use"]
         entry = subtrees.find(written) if isinstance(written, Scalar) else None
         if not entry:
-            hint = (
-                "give its arguments under 'with'"
-                if "(" in name
-                else suggest(name, node.declarations.subtrees)
-            )
+            hint = "give its arguments under 'with'" if "(" in name else suggest(name, node.declarations.subtrees)
             node.problem("use", f"unknown subtree '{name}'", hint)
-        given = node.arguments(f"the subtree '{name}'", entry and dict.fromkeys(entry.parameters or (), ANY))
+        declared = dict.fromkeys(entry.parameters or (), ANY) if entry else None
+        given = node.arguments(f"the subtree '{name}'", declared)
         if not entry or entry in subtrees.circular or not node.reading.expanding:
             return
         parameters = [

@@ -16,9 +16,7 @@ class Utility(Kind):
 
     fields = {
         "utility": Field("nodes", "The options, each with a `score`."),
-        "stickiness": Field(
-            "expression", "Added to the score of the option that ran last, against dithering."
-        ),
+        "stickiness": Field("expression", "Added to the score of the option that ran last, against dithering."),
     }
 
     def read(self, node: NodeReader) -> None:

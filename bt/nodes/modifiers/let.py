@@ -15,12 +15,8 @@ class Let(Modifier):
         self.bindings = {}
         for name, item in node.entries("let"):
             term = node.value(item, f"let {name.text}")
-            kind = widen(
-                term.type, node.declarations.enums.values(), keep_items=term.op not in ("list", "table")
-            )
+            kind = widen(term.type, node.declarations.enums.values(), keep_items=term.op not in ("list", "table"))
             self.bindings[node.declare(name.text, name.place, kind, "let")] = term
 
     def lower(self, b: Builder, inner: Shape) -> Shape:
-        return b.wrap(
-            inner, enter=lines(*(f"{b.home(one)} = {b.value(term)}" for one, term in self.bindings.items()))
-        )
+        return b.wrap(inner, enter=lines(*(f"{b.home(one)} = {b.value(term)}" for one, term in self.bindings.items())))

@@ -18,9 +18,7 @@ class Once(Modifier):
         if not self.wanted:
             return inner
         when = b.slot("succeeded", None, kept=True)
-        return b.wrap(
-            inner, admit=b.gate(f"{when} is None", _words, when), after=f"if r == {SUCCESS}: {when} = $now"
-        )
+        return b.wrap(inner, admit=b.gate(f"{when} is None", _words, when), after=f"if r == {SUCCESS}: {when} = $now")
 
 
 def _words(is_open: bool, when: float | None) -> str:

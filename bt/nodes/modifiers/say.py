@@ -23,9 +23,7 @@ class Say(Modifier):
             return b.wrap(inner, after=f"if r: $says = $says + '; ' + {words} if $says else {words}")
         earlier = b.temporary("said")
         joined = b.call(_joined, earlier, words, "$says")
-        return b.wrap(
-            inner, before=f"{earlier} = $says\n$says = ''", after=f"$says = {joined} if r else {earlier}"
-        )
+        return b.wrap(inner, before=f"{earlier} = $says\n$says = ''", after=f"$says = {joined} if r else {earlier}")
 
 
 def _joined(*sayings: str) -> str:

@@ -1,0 +1,17 @@
+from bt.language.definition import Field
+from bt.language.document import as_text
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Modifier
+
+
+class Silence(Modifier):
+    """Leaves out warnings of `bt check` about this node. It changes nothing in play."""
+
+    fields = {"silence": Field("table", "Codes of warnings, each with the reason why it does not apply.")}
+
+    def read(self, node: NodeReader) -> None:
+        self.codes = []
+        for code, reason in node.entries("silence"):
+            self.codes.append(code)
+            if not as_text(reason, "the reason", node.problems).strip():
+                node.problems.add(code.place, f"say why '{code.text}' does not apply here")
