@@ -1,0 +1,1 @@
+"""Judging a tree before the game runs: checks, scenarios, pictures and diffs."""

@@ -1,0 +1,115 @@
+"""`bt check`: every file checked as what it is."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bt.errors import Error, Place, Problem, TreeError
+from bt.language.definition import Definition
+from bt.review.files import Sort, find, includers, neighbours, sort_of, yaml_files
+from bt.review.warnings import warnings_of
+from bt.runtime.tree import load_definition
+
+Inspection = Callable[[Definition], Iterable[Problem]]
+"""Looks at a tree that has loaded."""
+
+
+@dataclass
+class Findings:
+    checked: dict[Path, Sort] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    read: set[Path] = field(default_factory=set)
+    """The files that the answer depends on, beyond those checked."""
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.warning]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.warning]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "files": [{"file": str(path), "kind": sort} for path, sort in self.checked.items()],
+            "errors": len(self.errors),
+            "warnings": len(self.warnings),
+            "problems": [
+                {
+                    "file": place.file,
+                    "line": place.line,
+                    "column": place.column,
+                    "severity": "warning" if code else "error",
+                    "code": code or None,
+                    "message": message,
+                    "hint": hint,
+                }
+                for place, message, hint, code in self.problems
+            ],
+        }
+
+
+def check(names: Iterable[str | os.PathLike[str]], inspections: Sequence[Inspection] = (warnings_of,)) -> Findings:
+    """Check files, folders and shipped names. A problem in a file that several trees share is listed once."""
+    checker = _Checker(inspections)
+    for path in map(find, names):
+        checker.take(path)
+    for path, sort in list(checker.findings.checked.items()):
+        checker.check(path, sort)
+    checker.findings.problems = sorted(set(checker.findings.problems))
+    return checker.findings
+
+
+class _Checker:
+    def __init__(self, inspections: Sequence[Inspection]) -> None:
+        self.inspections, self.findings = inspections, Findings()
+        self.done: set[Path] = set()
+
+    def take(self, path: Path) -> None:
+        if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on overlong names
+            sort = sort_of(path)
+            self.findings.checked[path] = "tree" if sort == "foreign" else sort
+            return
+        found = {file: sort for file in yaml_files(path) if (sort := sort_of(file)) != "foreign"}
+        self.findings.checked |= found
+        if not found:
+            self.findings.problems.append(Problem(Place(str(path), 1, 1), "there is no tree in this folder"))
+
+    def check(self, path: Path, sort: Sort) -> None:
+        if (real := Path(os.path.realpath(path))) in self.done:
+            return
+        self.done.add(real)
+        try:
+            {"library": self.library, "match": self.match, "scenarios": self.scenarios}.get(sort, self.tree)(path)
+        except TreeError as error:
+            self.findings.problems += error.problems
+            self.findings.read.update(Path(problem.place.file) for problem in error.problems)
+        except Error as error:
+            self.findings.problems.append(Problem(Place(str(path), 1, 1), str(error)))
+
+    def tree(self, path: Path) -> None:
+        definition = load_definition(path)
+        self.findings.read.update(file.source.path for file in definition.files if file.source.path)
+        for inspect in self.inspections:
+            self.findings.problems += inspect(definition)
+
+    def library(self, path: Path) -> None:
+        """Its subtrees may read what its users declare, so it is checked as part of them."""
+        users = includers(path, dict.fromkeys([*self.findings.checked, *neighbours(path)]))
+        for user in users:
+            self.check(user, sort_of(user))
+        if not users:
+            self.tree(path)
+
+    def match(self, path: Path) -> None:
+        from bt.matches import load_setup
+
+        setup = load_setup(path)
+        for side in (*setup.sides.values(), *setup.flavours.values()):
+            for role in side.roles.values():
+                self.findings.read.add(Path(role.tree))
+
+    def scenarios(self, path: Path) -> None:
+        pass

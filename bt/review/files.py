@@ -1,0 +1,80 @@
+"""Finding the files that a path stands for, and telling what each is."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from bt.errors import TreeError
+from bt.language.document import Mapping
+from bt.language.files import TOP_LEVEL, gather, open_from_disk
+from bt.language.parser import parse
+from bt.language.problems import Problems
+from bt.language.source import SHIPPED, locate, read_source
+
+Sort = Literal["tree", "library", "match", "scenarios", "foreign"]
+"""A library has no root: it is written to be included. A foreign file is some other program's YAML."""
+
+_MATCH_KEYS = {"world", "sides", "flavours", "settings", "ticks"}
+_NOT_OURS = {"node_modules", "venv", "site-packages", "__pycache__"}
+
+
+def is_scenario_file(path: Path) -> bool:
+    return path.name.endswith((".test.yaml", ".test.yml"))
+
+
+def find(name: str | os.PathLike[str]) -> Path:
+    """A file or folder of the user's or, failing that, a shipped tree, match or folder of that name."""
+    choices = (Path(name), locate(name), SHIPPED / "matches" / f"{name}.yaml", SHIPPED / name)
+    return next((path for path in choices if os.path.exists(path)), Path(name))  # noqa: PTH110 - overlong names
+
+
+def yaml_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name not in _NOT_OURS and not name.startswith("."))
+        yield from (Path(parent, name) for name in sorted(names) if _is_yaml(name))
+
+
+def sort_of(path: Path) -> Sort:
+    """A file that cannot be read counts as a tree, so that the loader says what is wrong with it."""
+    if is_scenario_file(path):
+        return "scenarios"
+    try:
+        document = parse(read_source(path), Problems())
+    except TreeError:
+        return "tree"
+    keys = set(document.keys) if isinstance(document, Mapping) else set()
+    if "root" in keys:
+        return "tree"
+    if "scenarios" in keys:
+        return "scenarios"
+    if keys & {"world", "sides"} or ("extends" in keys and keys & _MATCH_KEYS):
+        return "match"
+    if "extends" in keys:
+        return "tree"
+    return "library" if keys & TOP_LEVEL.keys() - {"name", "about"} else "foreign"
+
+
+def neighbours(path: Path) -> list[Path]:
+    """The YAML files beside it, one folder down and one folder up."""
+    above = Path(os.path.normpath(path.parent / ".."))
+    found = [*path.parent.glob("*"), *path.parent.glob("[!.]*/*"), *above.glob("*")]
+    return sorted(other for other in found if _is_yaml(other.name) and other != path)
+
+
+def includers(library: Path, candidates: Iterable[Path]) -> list[Path]:
+    """Those of the candidates that include it by name."""
+    return [path for path in candidates if not is_scenario_file(path) and _includes(path, library)]
+
+
+def _includes(path: Path, library: Path) -> bool:
+    try:
+        source = read_source(path)
+        files = gather(source, open_from_disk, Problems()) if library.stem in source.text else []
+    except TreeError:
+        return False
+    return any(file.source.path == library.resolve() for file in files[:-1])
+
+
+def _is_yaml(name: str) -> bool:
+    return name.endswith((".yaml", ".yml")) and not name.startswith(".")
