@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from bt.explain.lines import Line, as_rich, as_text
-from bt.explain.reasons import Inquiry, Reason
+from bt.explain.reasons import Inquiry, Outcome, Reason, explain
 from bt.language.definition import Node
 from bt.record.history import History
 from bt.state.team import AgentId
@@ -25,10 +25,22 @@ class Route:
     node: str
     place: str
     path: list[str]
-    outcome: str
-    """`running`, `succeeded`, `failed`, `refused`, `interrupted`, `unreached` or `error`."""
+    outcome: Outcome
     reasons: list[Reason] = field(default_factory=list)
     """The first is the answer in a sentence."""
+
+    def lines(self, depth: int, told: list[Reason]) -> list[Line]:
+        """What another route has `told` already is not said twice, except for the answer itself."""
+        lines, sources = [], {reason.place for reason in told}
+        for position, reason in enumerate(self.reasons):
+            if not position or reason not in told:
+                lines.append(Line(depth, (reason.text, "" if position else "bold")))
+            if not any(reason.details == other.details for other in told):
+                lines += [Line(depth + 1, (detail, "cyan")) for detail in reason.details]
+            if reason.place and reason.place not in sources:
+                lines.append(Line(depth + 1, (f"{reason.place}  {reason.source}", "dim")))
+                sources.add(reason.place)
+        return lines
 
 
 @dataclass
@@ -47,17 +59,13 @@ class Why:
     def lines(self) -> list[Line]:
         when = f"tick {self.tick}" + f" (now {show(self.now)})" * (self.now not in (None, self.tick))
         lines = [Line(0, (f"{self.agent}", "bold"), (f", {when}:", ""))]
-        several = len(self.routes) > 1
+        if len(self.routes) == 1:
+            return lines + self.routes[0].lines(0, [])
+        told: list[Reason] = []
         for number, route in enumerate(self.routes[:_ROUTES_SHOWN], 1):
-            if several:
-                lines.append(
-                    Line(0, (f"Route {number} of {len(self.routes)}: ", "dim"), (" > ".join(route.path), ""))
-                )
-            for position, reason in enumerate(route.reasons):
-                lines.append(Line(several, (reason.text, "" if position else "bold")))
-                lines += [Line(several + 1, (detail, "cyan")) for detail in reason.details]
-                if reason.place:
-                    lines.append(Line(several + 1, (f"{reason.place}  {reason.source}", "dim")))
+            lines.append(Line(0, (f"Route {number} of {len(self.routes)}: ", "dim"), (" > ".join(route.path), "")))
+            lines += route.lines(1, told)
+            told += route.reasons
         if (surplus := len(self.routes) - _ROUTES_SHOWN) > 0:
             lines.append(Line(0, (f"... and {surplus} more routes", "dim")))
         return lines
@@ -78,6 +86,6 @@ def why(history: History, node: str | Node, number: int | None = None) -> Why:
     inquiry, routes = Inquiry(history, tick), []
     for one in tick.definition.find(node) if isinstance(node, str) else [node]:
         path = [step.label for step in one.path if step.name or step.subtree or step is one]
-        routes.append(Route(one.label, str(one.place), path, *inquiry.about(one)))
+        routes.append(Route(one.label, str(one.place), path, *explain(inquiry, one)))
     routes.sort(key=lambda route: route.outcome == "unreached")
     return Why(tick.agent, tick.number, tick.now, routes)

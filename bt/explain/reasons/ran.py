@@ -1,0 +1,123 @@
+"""Why a node ran."""
+
+from py_trees.common import Status
+
+from bt.explain.reasons.failed import cause
+from bt.explain.reasons.inquiry import Inquiry, best_known, lineage, refusal, tests
+from bt.explain.reasons.tables import table
+from bt.explain.reasons.words import Outcome, Reason, called, grounds, rejection, sentence, some
+from bt.explain.steps import spoken
+from bt.lowering.events import Awaiting, Gate, Issued, Remark, Wrote
+from bt.record.tick import Reading, Visit
+from bt.text import brief
+
+_CHOOSERS = ("selector", "utility", "random")
+_COMMANDS_SHOWN = 4
+_OPEN = {
+    "cooldown": "found its 'cooldown' {}",
+    "every": "found its 'every' {}",
+    "once": "found its 'once' {}",
+    "chance": "{}",
+    "claim": "{} as its claim",
+    "pick": "{}",
+}
+
+
+def ran(inquiry: Inquiry, visit: Visit) -> tuple[Outcome, list[Reason]]:
+    node = visit.node
+    reasons = [sentence(f"{called(node)} {state(inquiry, visit)}", node.place)]
+    if visit.status is Status.FAILURE:
+        place = node.written.keys["result"].place
+        reasons.append(sentence(f"that counts as a failure, because of its '{node.line('result')}'", place))
+    if _will_retry(visit):
+        reasons += cause(visit, "it will try again: this attempt failed")
+    reasons += _passed_over(inquiry, visit)
+    for step in lineage(visit):
+        reasons += admission(inquiry, step, in_full=step in (visit, visit.parent))
+    outcomes: dict[Status, Outcome] = {Status.RUNNING: "running", Status.SUCCESS: "succeeded"}
+    return outcomes.get(visit.status, "failed"), reasons + _deeds(inquiry, visit)
+
+
+def state(inquiry: Inquiry, visit: Visit) -> str:
+    if visit.status is not Status.RUNNING:
+        return "ran and succeeded" if visit.started else "finished, and succeeded"
+    if visit.started:
+        return "started, and is running"
+    return f"has been running since tick {entry[0]}" if (entry := inquiry.entry(visit)) else "is still running"
+
+
+def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[Reason]:
+    """What let the node run. Most tests are made on entry only, and so may lie some ticks back."""
+    number, entry = inquiry.entry(visit) or (inquiry.tick.number, visit)
+    found = {}
+    for when, one in ((f"at tick {number}, " * (entry is not visit), entry), ("", visit)):
+        lead = f"{when}{called(visit.node)}"
+        for test in _tests_passed(one):
+            if isinstance(test, Reading):
+                found[test.key, test.term] = grounds(test).given(f"{lead} passed its '{test.key}':")
+            elif one.started:
+                words = _OPEN.get(test.key, "passed its '{1}': {0}").format(test.text, test.key)
+                rows = table(one) if in_full and test.key == "pick" else ()
+                found[test.key, None] = sentence(f"{lead} {words}", one.node.written.keys[test.key].place, rows)
+        if in_full and visit.node.kind.key in ("utility", "random") and (rows := table(one)):
+            found["order", None] = sentence(f"{lead} put its options in this order", None, rows)
+    return list(found.values())
+
+
+def _tests_passed(visit: Visit) -> list[Reading | Gate]:
+    """Its own and, in a sequence, those of the `check` steps that guard the rest."""
+    guards = [child for child in visit.children if child.node.kind.key == "check" and child.status is Status.SUCCESS]
+    own = [] if refusal(visit) else tests(visit)
+    found = own + [test for guard in guards if visit.node.kind.key == "sequence" for test in tests(guard)[-1:]]
+    return [test for test in found if isinstance(test, Gate) or test.term.op != "literal"]
+
+
+def _will_retry(visit: Visit) -> bool:
+    if visit.status is not Status.RUNNING or "retry" not in visit.node.written.values:
+        return False
+    rejected = any(one.result not in (None, "done") for one in visit.of(Awaiting))
+    return rejected or bool(refusal(visit)) or (bool(visit.children) and visit.children[-1].status is Status.FAILURE)
+
+
+def _passed_over(inquiry: Inquiry, visit: Visit) -> list[Reason]:
+    """The options that were tried before it, when it started."""
+    number, entry = inquiry.entry(visit) or (inquiry.tick.number, visit)
+    losers = [
+        called(best_known(other).node)
+        for step in lineage(entry)
+        if step.parent and step.parent.node.kind.key in _CHOOSERS
+        for other in step.parent.children[: step.parent.children.index(step)]
+    ]
+    when = f"at tick {number}, " * (entry is not visit)
+    return [sentence(f"{when}its turn came after {some(losers)} had failed")] if losers else []
+
+
+def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
+    reasons = [sentence(f"it has {one.text}") for one in visit.of(Remark) if one.text.startswith("waited")]
+    if writes := [f"{one.key} to {brief(one.new)}" for one in visit.of(Wrote)]:
+        reasons.append(sentence(f"it set {some(writes)}"))
+    for waiter, awaiting in list(visit.within(Awaiting))[:_COMMANDS_SHOWN]:
+        if awaiting.result and awaiting.result != "done":
+            if waiter is not visit:
+                reasons.append(
+                    sentence(f"inside it, {rejection(awaiting.command, awaiting.result)}", waiter.node.place)
+                )
+        elif until := next((one for one in waiter.of(Reading) if one.key == "until"), None):
+            verb = "is through with" if until.value else "is carrying on with"
+            reasons.append(grounds(until).given(f"it {verb} {spoken(awaiting.command)}, because"))
+    accepted = []
+    for _, issued in visit.within(Issued):
+        command = issued.command
+        if command not in inquiry.tick.plan.commands:
+            reasons.append(sentence(f"it was halted as it issued {spoken(command)}, so the game never got that"))
+        elif result := inquiry.refusal_to_come(command):
+            reasons.append(sentence(f"it issued a command, but {rejection(command, result)}"))
+        else:
+            accepted.append(spoken(command))
+    return reasons[: 2 * _COMMANDS_SHOWN] + [sentence(f"it issued {some(accepted)}")] * bool(accepted)
+
+
+def winning(inquiry: Inquiry, visit: Visit) -> list[Reason]:
+    """What let a rival run, from its own node down to the one by which it is known."""
+    steps = lineage(best_known(visit))
+    return [reason for step in steps[steps.index(visit) :] for reason in admission(inquiry, step)]

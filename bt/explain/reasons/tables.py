@@ -1,0 +1,44 @@
+"""Tables of scores, for `pick`, `utility` and `random`."""
+
+from bt.explain.reasons.words import grounds
+from bt.explain.steps import Row, Scores, steps_of
+from bt.explain.values import unfolded
+from bt.lowering.events import Candidate
+from bt.record.tick import Reading, Visit
+
+_ROWS_SHOWN = 6
+
+
+def scores_of(visit: Visit) -> Scores | None:
+    return next((step for step in steps_of(visit) if isinstance(step, Scores)), None)
+
+
+def table(visit: Visit, asked: int | None = None) -> list[str]:
+    """The leading rows, and always the one asked about. The winner's defines are unfolded, as are that row's."""
+    if not (scores := scores_of(visit)):
+        return []
+    readings = {id(row): reading for row, reading in zip(scores.rows, _last_readings(visit), strict=False)}
+    wanted = None if asked is None else scores.rows[asked]
+    shown = scores.leading(_ROWS_SHOWN)
+    shown += [wanted] if wanted and not any(row is wanted for row in shown) else []
+    lines = [line for row in shown for line in _lines(row, readings[id(row)], row is wanted or row.rank == 1)]
+    return lines + [f"and {len(scores.rows) - len(shown)} more"] * (len(shown) < len(scores.rows))
+
+
+def _lines(row: Row, reading: Reading | None, in_full: bool) -> list[str]:
+    if reading and not row.eligible:
+        against = grounds(reading)
+        return [f"-  {row.label} is ruled out: {'; '.join([against.text, *against.details])}"]
+    inside = unfolded(reading.term, reading.values) if reading and in_full and not reading.is_test else []
+    return [f"{row.rank}. {row}" if row.rank else f"-  {row}", *(f"     {line}" for line in inside)]
+
+
+def _last_readings(visit: Visit) -> list[Reading | None]:
+    """For each candidate, the reading that scored it or ruled it out."""
+    found: list[Reading | None] = []
+    for step in visit.steps:
+        if isinstance(step, Candidate):
+            found.append(None)
+        elif found and isinstance(step, Reading) and step.key in ("where", "best", "score", "weight"):
+            found[-1] = step
+    return found
