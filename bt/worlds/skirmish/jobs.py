@@ -8,7 +8,7 @@ from bt.worlds.rts.side import Side
 from bt.worlds.rts.snapshot import Thing
 from bt.worlds.rts.survey import Point
 from bt.worlds.skirmish import rules
-from bt.worlds.skirmish.land import BASE_PLOTS, PLOTS_BESIDE, Land
+from bt.worlds.skirmish.land import BASE_PLOTS, PLOTS_BESIDE, Land, on_map
 from bt.worlds.skirmish.state import Body, Job, Player
 
 FORMATION = [(dx, dy) for dx in (0, 1, -1) for dy in (0, 1, -1)]
@@ -73,8 +73,8 @@ def _plot(land: Land, player: Player, structure: str, site: Thing | None) -> Poi
 
 def _place_in_formation(land: Land, player: Player, body: Body, x: float, y: float) -> Point:
     """Units sent to one point stand round it, not on top of each other."""
-    if not land.is_open(x, y):
-        raise Rejected(f"({x:g}, {y:g}) is blocked or off the map")
+    if not on_map(x, y):
+        raise Rejected(f"({x:g}, {y:g}) is off the map")
     dx, dy = FORMATION[body.number % len(FORMATION)]
     place = (x - dx, y - dy) if player.seat else (x + dx, y + dy)
     return place if land.is_open(*place) else (x, y)

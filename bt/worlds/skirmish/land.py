@@ -30,6 +30,10 @@ def from_seat(places: list[Thing], seat: int) -> list[Thing]:
     return places[::-1] if seat else places
 
 
+def on_map(x: float, y: float) -> bool:
+    return 0 <= x <= WIDTH - 1 and 0 <= y <= HEIGHT - 1
+
+
 def length(points: Iterable[Point]) -> float:
     return sum(dist(a, b) for a, b in pairwise(points))
 
@@ -86,7 +90,7 @@ class Land:
         return ["".join(tile(x, y) for x in range(WIDTH)) for y in range(HEIGHT)]
 
     def is_open(self, x: float, y: float) -> bool:
-        if not (0 <= x <= WIDTH - 1 and 0 <= y <= HEIGHT - 1):
+        if not on_map(x, y):
             return False
         return round(x) not in self._gaps or any(abs(y - gap) < 1.5 for gap in self._gaps[round(x)])
 
@@ -99,8 +103,10 @@ class Land:
                 yield x, y
 
     def route(self, start: Point, goal: Point) -> list[Point]:
-        """The corners of the shortest way over the ground, ending with the goal."""
-        first, last = _clear_of_gateway(start, goal), _clear_of_gateway(goal, start)
+        """The corners of the shortest way over the ground, ending at the goal or, if blocked, beside it."""
+        if not self.is_open(*goal):
+            goal = _off_barrier(goal, start)
+        first, last = _off_barrier(start, goal), _off_barrier(goal, start)
         zones = bisect(BARRIERS, first[0]), bisect(BARRIERS, last[0])
         if zones[0] == zones[1] or round(start[0]) == round(goal[0]):
             return [first, last, goal]
@@ -119,8 +125,8 @@ def _both_halves(kind: str, points: list[Point]) -> list[Thing]:
     return [Thing(f"{kind}-{number}", kind, x, y) for number, (x, y) in enumerate(both, 1)]
 
 
-def _clear_of_gateway(point: Point, towards: Point) -> Point:
-    """The point itself or, from inside a gateway, the first open ground on the way."""
+def _off_barrier(point: Point, towards: Point) -> Point:
+    """The point itself or, from a gateway, a ridge or the river, the first open ground on the way."""
     x = round(point[0])
     if x not in BARRIERS:
         return point

@@ -54,7 +54,7 @@ STRUCTURES = {
     "tower": Structure("T", 60, 15, 250, needs="R-Defense-Tower01", damage=6, reach=6),
     "hardpoint": Structure("P", 100, 21, 500, needs="R-Defense-WallTower01", damage=10, reach=6),
     "sensor": Structure("S", 40, 12, 150, needs="R-Sys-Sensor-Tower02", sight=14),
-    "artillery": Structure("A", 130, 24, 200, needs="R-Defense-MortarPit", damage=8, reach=14),
+    "artillery": Structure("A", 130, 24, 200, 4, "R-Defense-MortarPit", damage=8, reach=14),
 }
 PRICES = {kind: plan.cost for kind, plan in STRUCTURES.items()}
 UNIT_SYMBOLS = {"truck": "t", "tank": "k", "cyborg": "c", "vtol": "v"}

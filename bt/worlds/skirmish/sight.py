@@ -44,9 +44,7 @@ def look(state: State, land: Land, player: Player, in_sight: Sight) -> Snapshot:
         sectors=from_seat(land.sectors, player.seat),
         last_seen=player.memory.last_seen,
         available=[
-            kind
-            for kind, plan in rules.STRUCTURES.items()
-            if player.knows(plan.needs) and counts[kind] < plan.limit
+            kind for kind, plan in rules.STRUCTURES.items() if player.knows(plan.needs) and counts[kind] < plan.limit
         ],
         prices=rules.PRICES,
         parts=[name for name, part in rules.PARTS.items() if player.knows(part.needs)],

@@ -11,6 +11,7 @@ from bt.worlds.rts.orders import Order
 from bt.worlds.rts.snapshot import Thing
 from bt.worlds.rts.survey import Point
 from bt.worlds.skirmish import rules
+from bt.worlds.skirmish.land import on_map
 
 
 class Job(Struct):
@@ -69,6 +70,16 @@ class Player(Struct):
     kills: int = 0
     answers: list[Answer] = []
     """Commands that have ended this turn."""
+
+    def __post_init__(self) -> None:
+        """Refuse a save that the rules could not play on from."""
+        known = (
+            all(unit.kind in rules.UNIT_SYMBOLS for unit in self.units.values())
+            and all(building.kind in rules.STRUCTURES for building in self.buildings.values())
+            and all(topic in rules.TOPICS for topic in self.researched)
+        )
+        if not known or not all(on_map(body.x, body.y) for body in self.bodies()):
+            raise ValueError(f"{self.name} has something unknown to the rules, or off the map")
 
     def bodies(self) -> list[Body]:
         return [*self.units.values(), *self.buildings.values()]

@@ -52,6 +52,8 @@ class Shift:
                 return "done" if _travel(body, job) else None
         if job.target and job.target not in self.player.buildings:
             return f"failed: {job.target} was destroyed"
+        if isinstance(job.order, orders.Help) and self.player.buildings[job.order.target].finished:
+            return "done"
         if not _travel(body, job, rules.ARM_REACH):
             return None
         if job.target is None:
@@ -113,8 +115,7 @@ class Shift:
             return f"failed: {id} is lost from sight"
         goal = position(last_known)
         if dist(position(soldier), goal) > soldier.reach:
-            # Only something that flies can be over blocked ground.
-            job.route = route(self.land, soldier, goal) if self.land.is_open(*goal) else []
+            job.route = route(self.land, soldier, goal)
             _travel(soldier, job, soldier.reach / 2)
         return None
 
@@ -126,7 +127,9 @@ def _travel(body: Body, job: Job, within: float = 0) -> bool:
         x, y = job.route[0]
         leg = dist((body.x, body.y), (x, y))
         wanted = max(0, leg - within) if len(job.route) == 1 else leg
-        if wanted > 0:
+        if 0 < wanted == leg <= stride:
+            body.x, body.y = x, y  # exactly, or rounding could leave it a hair off the map
+        elif wanted > 0:
             share = min(stride, wanted) / leg
             body.x += (x - body.x) * share
             body.y += (y - body.y) * share

@@ -124,10 +124,10 @@ class Skirmish:
 
     def restore(self, saved: Any) -> None:
         try:
-            self._state = msgspec.convert(saved, State)
+            state = msgspec.convert(saved, State)
         except msgspec.ValidationError as error:
             raise ValueError(f"this is not a saved skirmish: {error}") from None
-        self._land = Land(self._state.seed, self._state.wells)
+        self._state, self._land = state, Land(state.seed, state.wells)
         self._begin_turn()
 
     def _begin_turn(self) -> None:

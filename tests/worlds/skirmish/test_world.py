@@ -2,6 +2,7 @@
 
 import json
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -108,6 +109,14 @@ def test_a_helper_speeds_the_work():
     assert game.do("blue-truck-2", "help", target="blue-factory-1") <= rules.STRUCTURES["factory"].seconds / 2
 
 
+def test_a_helper_on_its_way_is_released_when_the_building_is_finished():
+    game = Game()
+    game.do("blue-truck-2", "move", x=60, y=0)
+    game.order(TRUCK, "build", structure="factory")
+    game.world.end_turn()
+    assert game.do("blue-truck-2", "help", target="blue-factory-1") <= rules.STRUCTURES["factory"].seconds
+
+
 def test_work_waits_for_power():
     game = Game(power=0)
     assert game.do(TRUCK, "build", structure="generator") > 50 / rules.BASIC_INCOME
@@ -155,10 +164,15 @@ def test_a_later_order_replaces_an_earlier_but_a_rejected_one_does_not(game):
     first = game.order(TRUCK, "move", x=30, y=0)
     second = game.order(TRUCK, "move", x=0, y=0)
     game.world.cancel("blue", TRUCK, first)
-    with pytest.raises(Rejected, match="blocked or off the map"):
-        game.order(TRUCK, "move", x=15, y=0)
+    with pytest.raises(Rejected, match="off the map"):
+        game.order(TRUCK, "move", x=-1, y=0)
     assert game.world.end_turn() == [Answer(TRUCK, first.id, "failed: replaced by a later order")]
     assert game.finish(second) == "done"
+
+
+def test_a_unit_sent_onto_a_ridge_stops_at_its_foot(game):
+    game.do(TRUCK, "move", x=15, y=15)
+    assert game.view(TRUCK).x == 14
 
 
 def test_limits_count_orders_given_in_the_same_turn(game):
@@ -225,21 +239,25 @@ def test_a_save_that_is_not_one_is_refused_and_changes_nothing(game):
     before = game.world.save()
     with pytest.raises(ValueError, match="not a saved skirmish"):
         game.world.restore({"seed": "one"})
+    with pytest.raises(ValueError, match="unknown to the rules"):
+        game.world.restore(json.loads(json.dumps(before).replace('"kind": "lab"', '"kind": "zoo"')))
     assert game.world.save() == before
 
 
-ids = st.sampled_from(
-    ["oil-5", "oil-9", "gateway-1", "start-2", "red-truck-1", "blue-lab-2", "blue-generator-1"]
-)
+def test_a_save_from_the_first_release_plays_on(game):
+    game.world.restore(json.loads(Path(__file__).with_name("saved-1.json").read_text()))
+    assert game.finish(Command("build", {}, 1)) == "done"
+    assert game.view(TRUCK).standing["factory"] == 1
+
+
+ids = st.sampled_from(["oil-5", "oil-9", "gateway-1", "start-2", "red-truck-1", "blue-lab-2", "blue-generator-1"])
 spots = st.fixed_dictionaries({"x": st.floats(-2, 66), "y": st.floats(-2, 32)})
 orders = st.one_of(
     st.tuples(
         st.just("build"),
         st.fixed_dictionaries({"structure": st.sampled_from(STRUCTURES), "site": st.none() | ids}),
     ),
-    st.tuples(
-        st.sampled_from(["help", "upgrade", "repair", "attack"]), st.fixed_dictionaries({"target": ids})
-    ),
+    st.tuples(st.sampled_from(["help", "upgrade", "repair", "attack"]), st.fixed_dictionaries({"target": ids})),
     st.tuples(st.sampled_from(["move", "advance"]), spots),
     st.sampled_from([("retreat", {}), ("produce", TANK), ("research", {"topics": list(rules.TOPICS)})]),
 )
