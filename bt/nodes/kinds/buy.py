@@ -1,0 +1,108 @@
+from math import ceil, floor
+from typing import Any
+
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import RUNNING, SUCCESS, block, branch, lines
+from bt.lowering.events import Wrote
+from bt.lowering.shapes import Shape
+from bt.nodes.modifiers.wallet import Wallet
+from bt.text import show
+
+DIGITS = 6
+"""Balances are rounded to this many decimals, so that ten tenths make one."""
+_BILLS_KEPT = 100  # some games never answer
+
+Bill = list[Any]
+"""The first and last ids of a purchase's commands, its price, and whether a refund is due."""
+
+
+class Buy(Kind):
+    """Runs, and says what it is saving for, until its wallet holds the price; then pays and runs `then`.
+
+    The wallet is refunded if the game rejects a command that `then` began with, or if `then` fails or is halted.
+    To drop a wish while saving for it, use `while`: an `if` is tested only on entry.
+    """
+
+    speaks = True
+    fields = {
+        "buy": Field("text", "What it is, as in `a shipyard`, with `{expression}` holes."),
+        "price": Field("expression", "What it costs, worked out each tick while saving.", required=True),
+        "then": Field("node", "The order to the game.", required=True),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.wish = node.template("buy")
+        if "price" in node.values:
+            self.price = node.number("price", low=0)
+        self.wallet = next(filter(None, (above.part(Wallet) for above in node.node.path)), None)
+        if not self.wallet and node.reading.expanding:
+            node.problem("buy", "'buy' has no wallet to pay from", "put it inside a 'wallet' of a 'split' node")
+        if any(above.part(Buy) for above in node.node.path[:-1]):
+            node.problem("buy", "this is inside another 'buy'", "put the two side by side, under 'sequence'")
+        node.child("then")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        assert self.wallet
+        wallet = self.wallet.balance
+        balance, price, saving = b.home(wallet), b.slot("price"), b.slot("saving")
+        bills, bill, earlier = b.slot("bills", [], kept=True), b.slot("bill"), b.temporary("last_command")
+        # Answers come whether or not this branch is visited.
+        b.program.prologue[f"if $results and {bills}: {bills} = {b.call(_answered, f'{bills}', '$results')}"] = None
+
+        saying = b.call(_saying, "$says", b.value(self.wish, "say"), balance, f"{price}")
+        short = f"{balance} < {b.call(round, f'{price}', f'{DIGITS}')}"
+        save = lines(
+            f"{price} = {b.value(self.price)}",
+            b.remark(self._progress, balance, price),
+            branch(short, f"r = {saving} = {RUNNING}\n$says = {saying}", f"r = {SUCCESS}"),
+        )
+        pay = lines(
+            f"left = {b.call(round, f'{balance} - {price}', f'{DIGITS}')}",
+            b.note(Wrote, b.constant(wallet.home), b.constant(wallet.name), balance, "left"),
+            f"{balance} = left",
+            f"{bill} = [{earlier} + 1, $agent.last_command, {price}, False]",
+            f"{bills} = [*{bills}[-{_BILLS_KEPT}:], {bill}]",
+        )
+        # `bill` is 1 before payment and after success, so only a purchase that came to nothing leaves with one.
+        purchase = b.wrap(
+            children[0],
+            hold=bill,
+            before=f"{earlier} = $agent.last_command",
+            after=lines(
+                block(f"if {bill} == 1 and (r or $agent.last_command > {earlier})", pay),
+                f"if r == {SUCCESS}: {bill} = 1",
+            ),
+            leave=f"if held != 1: {bills} = {b.call(_withdrawn, f'{bills}', 'held')}",
+        )
+        return b.sequence([b.leaf(save, resume=save, running=saving), purchase], memory=True)
+
+    def _progress(self, balance: float, price: float) -> str:
+        assert self.wallet
+        return f"saved {show(balance)} of {show(price)} in the wallet '{self.wallet.balance.name}'"
+
+
+def _saying(earlier: str, wish: str, balance: float, price: float) -> str:
+    if price >= 10:  # rounded apart, so that it never reads "400 of 400"
+        balance, price = floor(balance), ceil(price)
+    return f"{earlier}{'; ' * bool(earlier)}saving for {wish}: {show(balance)} of {show(price)}"
+
+
+def _answered(bills: list[Bill], results: dict[int, str]) -> list[Bill]:
+    still_open = []
+    for first, last, price, due in bills:
+        answers = [results[number] for number in range(first, last + 1) if number in results]
+        due = due or any(answer != "done" for answer in answers)
+        if due or last not in results:
+            still_open.append([first, last, price, due])
+    return still_open
+
+
+def _withdrawn(bills: list[Bill], bill: Bill) -> list[Bill]:
+    return [[*one[:-1], True] if one == bill else one for one in bills]
+
+
+def collect_refunds(bills: list[Bill]) -> tuple[float, list[Bill]]:
+    """The sum due to the wallet, and the bills that are left."""
+    return sum(price for *_, price, due in bills if due), [bill for bill in bills if not bill[-1]]

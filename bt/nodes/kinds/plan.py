@@ -1,0 +1,60 @@
+from typing import Any
+
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import SUCCESS, lines
+from bt.lowering.shapes import Shape
+from bt.text import brief, listing, show
+
+
+class StablePlan(Kind):
+    """Runs its node, which writes a plan to memory, and keeps that plan until a signal changes or the interval passes.
+
+    While the plan stands it succeeds without running the node. If the node fails or is halted there is no plan,
+    and it runs again next time. The record says which signal changed.
+    """
+
+    fields = {
+        "plan": Field("node", "What makes the plan."),
+        "signals": Field("expressions", "Named values; a change in any calls for a new plan."),
+        "interval": Field("expression", "The longest that a plan is kept."),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.signals = {key.text: node.value(item, f"signal {key.text}") for key, item in node.entries("signals")}
+        self.interval = node.duration("interval") if "interval" in node.values else None
+        if not self.signals and not self.interval:
+            hint = "give it 'signals' or an 'interval'; to plan only once, use 'once: true'"
+            node.problems.add(node.node.place, "this plan would never be made again", hint)
+        node.child("plan")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        made, basis = b.slot("made", None, kept=True), b.slot("signals", {}, kept=True)
+        pairs = ", ".join(f"{b.constant(name)}: {b.value(term)}" for name, term in self.signals.items())
+        signals, interval = f"{{{pairs}}}", b.value(self.interval) if self.interval else "None"
+        due = f"{made} is None or signals != {basis}" + f" or $now - {made} >= interval" * bool(self.interval)
+        # The signals are read again at the end, so that a plan is not upset by its own writes.
+        planning = b.wrap(
+            children[0],
+            enter=f"signals = {signals}\ninterval = {interval}",
+            admit=b.gate(due, _words, made, basis, "signals", "$now", "interval"),
+            before=f"{made} = None",
+            after=lines(f"if r == {SUCCESS}: {made}, {basis} = $now, {signals}"),
+        )
+        return b.wrap(planning, after=f"if {made} is not None: r = {SUCCESS}")
+
+
+def _words(
+    due: bool, made: float | None, basis: dict[str, Any], signals: dict[str, Any], now: float, interval: float | None
+) -> str:
+    if made is None:
+        return "planning, as there is no plan yet"
+    if changed := [name for name in signals | basis if name not in basis or signals.get(name) != basis[name]]:
+        changes = (f"'{name}' changed from {brief(basis.get(name))} to {brief(signals.get(name))}" for name in changed)
+        return f"planning again, as {listing(changes)}"
+    if due:
+        return f"planning again, as the interval of {show(interval)} has passed since {show(made)}"
+    reasons = [f"no change in {listing(map(repr, signals), 'or')}"] * bool(signals)
+    reasons += [f"{show(made + interval - now)} left of the interval"] if interval else []
+    return f"keeping the plan made at {show(made)}, with {listing(reasons)}"
