@@ -9,8 +9,13 @@ from .explain.why import Why as Why
 from .language.definition import Field as Field
 from .lowering.builder import Kind as Kind
 from .lowering.builder import Modifier as Modifier
+from .matches.reloading import LiveTree as LiveTree
 from .plan import Command as Command
 from .plan import Plan as Plan
+from .recording import Recording as Recording
+from .recording import start_recording as start_recording
+from .review.diffs import diff as diff
+from .review.pictures import render as render
 from .runtime.agent import Agent as Agent
 from .runtime.registry import register_action as register_action
 from .runtime.registry import register_function as register_function

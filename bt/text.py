@@ -43,6 +43,11 @@ def _some(items: Iterable[str], count: int, most: int | None) -> str:
     return shown if most is None or count <= most else f"{shown}, and {count - most} more"
 
 
+def counted(count: int, noun: str) -> str:
+    """`1 error`, `3 errors`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def listing(words: Iterable[str], joint: str = "and") -> str:
     """`a, b and c`."""
     *others, last = list(words) or ["nothing"]

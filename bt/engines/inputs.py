@@ -33,8 +33,15 @@ class Inputs:
         self._types = {name: variable.type for name, variable in variables.items()}
         self._constant = constant
         self._copiers: dict[Type, str] = {}
-        self.recorded = [f"$v{n}" if kind.scalar else f"packed{n}" for n, kind in enumerate(self._types.values())]
-        """Code for what the record keeps of each: lists and tables take a quarter of the room as bytes."""
+        self._singles = [f"$v{n}" for n, kind in enumerate(self._types.values()) if kind.scalar]
+        self._packed = [f"packed{n}" for n, kind in enumerate(self._types.values()) if not kind.scalar]
+
+    def recording(self, *also: str) -> str:
+        """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
+        row, beside = ", ".join(["$now", "$results", *self._singles]), ", ".join([*self._packed, *also])
+        return lines(
+            f"$agent.tape += {self._constant(_encode)}(({row}))", f"$agent.answers += ({beside},)" * bool(beside)
+        )
 
     def reading(self) -> str:
         """Code that sets `$v0`, `$v1` and so on from `$view`."""
@@ -94,7 +101,7 @@ class Inputs:
         """Code for a copy of a value that the guard has passed; it raises on anything unusual."""
         if kind.scalar:
             return value
-        if kind.form == "any" or (kind.form == "table" and kind.item):
+        if kind.form == "any" or (kind.key and kind.key.form not in ("text", "int")):
             return f"{self._constant(convert)}({value}, {self._constant(kind)})"
         if kind not in self._copiers:
             source = block("def copy(value)", "if value is None: return None" * kind.optional, self._copier(kind))
@@ -105,6 +112,10 @@ class Inputs:
         if kind.item is None:
             return self._record("value", kind, "return {}")
         item = kind.item
+        if kind.key:
+            refusal = f"if not ({self._guard({'key': kind.key})} and {self._guard({'item': item})}): raise ValueError"
+            each = lines(refusal, f"copies[key] = {self._copy('item', item)}")
+            return lines("copies = {}", block("for key, item in value.items()", each), "return copies")
         if item.form == "table" and item.item is None and not item.optional:
             each = self._record("item", item, "copies.append({})")
         else:
@@ -125,22 +136,20 @@ class Inputs:
 
     def _collection(self, name: str, kind: Type) -> Callable[[Any], tuple[Any, Any]]:
         quick = self._constant.run(f"def copy(value): return {self._copy('value', kind)}")["copy"]
-        last: tuple[Any, Any] = ([], _encode([]))
+        usual = dict if kind.form == "table" else list
+        last: tuple[Any, Any] = (None, None)
 
         def read(value: Any) -> tuple[Any, Any]:
             nonlocal last
             known = last
             try:
-                # A crowd often sees the same list; then one copy serves all.
-                if type(value) is list and kind.form == "list" and value == known[0]:
+                # A crowd often sees the same list or table; then one copy serves all.
+                if type(value) is usual and value == known[0] and (usual is list or list(value) == list(known[0])):
                     return known
                 copy = quick(value)
             except Exception:
                 copy = convert(value, kind, f"the input {name}")
-            try:
-                last = known = copy, _encode(copy)
-            except (OverflowError, UnicodeError):
-                return copy, copy
+            last = known = copy, _encode(copy)
             return known
 
         return read
@@ -160,11 +169,6 @@ class Inputs:
             convert(value, kind, f"the input {name}") if kind.scalar else value
             for value, (name, kind) in zip(values, self._types.items(), strict=True)
         ]
-
-
-def unpacked(recorded: Any) -> Any:
-    """An input as the record keeps it, as a value again."""
-    return msgspec.msgpack.decode(recorded) if type(recorded) is bytes else recorded
 
 
 def check_now(now: Any) -> Any:

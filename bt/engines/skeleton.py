@@ -34,7 +34,7 @@ def around(program: Program, body: str) -> str:
             f" $now = {constant(check_now)}($now)",
             f"if $results is not None: $results = {constant(check_results)}($results) if $results else None",
             inputs.reading(),
-            f"$agent.tape.extend(({', '.join(['$now', '$results', *inputs.recorded, *shared])}))",
+            inputs.recording(*shared),
             *program.prologue,
             body,
         ),

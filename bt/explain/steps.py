@@ -5,11 +5,11 @@ from typing import Any
 
 from bt.explain.values import named_values, unfolded, worked_out
 from bt.language.definition import Node
-from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Issued, Ranked, Remark, Wrote
+from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Held, Issued, Ranked, Remark, Wrote
 from bt.plan import Command
 from bt.record.history import History
 from bt.record.tick import Halted, Reading, Visit
-from bt.text import brief
+from bt.text import brief, listing
 
 _LOOK_BACK = 200
 
@@ -91,6 +91,8 @@ def steps_of(visit: Visit) -> list[Step]:
             table = None
         elif isinstance(step, Reading) and table and step.key != "stickiness":
             _score(table.rows[-1], step)
+        elif isinstance(step, Held) and table:
+            table.rows[-1].text += f"; {held_by(step)}"
         elif told := _told(visit.node, step):
             steps.append(told)
     return steps
@@ -110,6 +112,10 @@ def entry_of(history: History, node: Node, tick: int) -> tuple[int, Visit] | Non
 def spoken(command: Command) -> str:
     arguments = ", ".join(f"{name}={brief(value)}" for name, value in command.args.items())
     return f"{command.name}({arguments})"
+
+
+def held_by(held: Held) -> str:
+    return f"{brief(held.key)} is held by {listing(map(str, held.holders))}"
 
 
 def _score(row: Row, reading: Reading) -> None:
@@ -153,6 +159,8 @@ def _told(node: Node, step: object) -> Step | None:
             return Note("cancel", f"cancels {spoken(command)}")
         case Halted(halted) if halted.parent is node or halted.name:
             return Note("halt", f"halts {halted.label}")
+        case Held():
+            return Note("remark", held_by(step))
         case Remark(text):
             return Note("remark", text)
     return None

@@ -58,15 +58,6 @@ def named_values(reading: Reading) -> dict[str, Any]:
     return {term.text: value for term, value in reading.values.items() if term.op in _NAMED}
 
 
-def deciding(term: Term, values: Values) -> list[Term]:
-    """The clauses that made a condition come out as it did."""
-    if term.op not in ("and", "or") or term not in values:
-        return [term]
-    reached = [clause for clause in term.args if clause in values]
-    cut_short = bool(values[term]) == (term.op == "or")
-    return [part for clause in (reached[-1:] if cut_short else reached) for part in deciding(clause, values)] or [term]
-
-
 def _without(term: Term, values: Values) -> Values:
     return {part: seen for part, seen in values.items() if part is not term}
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bt.errors import Place
 from bt.language.problems import Problems
@@ -52,6 +53,19 @@ class Mapping(Item):
     values: dict[str, Item]
     keys: dict[str, Scalar]
     flow: bool = False
+
+
+class Wording(NamedTuple):
+    """An expression as it was typed."""
+
+    text: str
+    item: Item
+    whole: str
+    """The item's text, of which this may be a part: a hole in a `say`, or what follows `x in`."""
+    offset: int = 0
+
+    def place(self, offset: int = 0) -> Place:
+        return self.item.place_of(self.whole, self.offset + offset)
 
 
 def plain(item: Item) -> object:

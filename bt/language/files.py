@@ -10,7 +10,7 @@ from pathlib import Path
 from bt.errors import Place, TreeError
 from bt.language import limits
 from bt.language.cycles import order_or_cycles
-from bt.language.document import Item, Items, Mapping, Scalar, as_mapping, as_text, check_keys, is_empty
+from bt.language.document import Item, Items, Mapping, Scalar, Wording, as_mapping, as_text, check_keys, is_empty
 from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import Source, locate, read_source
@@ -32,10 +32,12 @@ TOP_LEVEL = {
     "include": "A file, or a list of files, whose declarations and subtrees this one takes.",
     "extends": "Another tree, in which this file replaces or adds declarations.",
     **SECTIONS,
+    "silence": "Warnings about declarations to leave out, as `code name: reason`.",
     "root": "The node that each tick starts from.",
 }
 _OWN_NAMESPACE = ("commands", "subtrees")
 _SIGNATURE = re.compile(r"([^(]*?)\s*\(([^()]*)\)")
+_PARAMETER = re.compile(r"([^\s,=][^,=]*)(?:=\s*([^,]*))?")
 
 Opener = Callable[[Source, str, Place], Source]
 """Finds the source that another names, or raises `TreeError`."""
@@ -50,6 +52,8 @@ class Entry:
     parameters: tuple[str, ...] | None
     key: Scalar
     value: Item
+    defaults: dict[str, Wording] = field(default_factory=dict)
+    """For the parameters of a subtree that a call may leave out."""
 
     @property
     def slot(self) -> tuple[str, str]:
@@ -176,12 +180,17 @@ def _entries(document: Mapping, problems: Problems) -> list[Entry]:
 
 
 def _entry(section: str, key: Scalar, value: Item, problems: Problems) -> Entry:
-    name, parameters = key.text, None
+    name, defaults = key.text, {}
+    parameters: tuple[str, ...] | None = None
     if section in ("define", "subtrees") and (found := _SIGNATURE.fullmatch(name)):
-        name, words = found[1], [word.strip() for word in found[2].split(",") if word.strip()]
-        parameters = tuple(check_name(word, key.place, problems) for word in words)
+        name, words = found[1], list(_PARAMETER.finditer(key.text, *found.span(2)))
+        written = (word[1] if section == "subtrees" else word[0] for word in words)
+        parameters = tuple(check_name(one.strip(), key.place, problems) for one in written)
+        for parameter, word in zip(parameters, words, strict=True):
+            if word[2] is not None:
+                defaults[parameter] = Wording(word[2].strip(), key, key.text, word.start(2))
         if len(set(parameters)) < len(parameters):
             problems.add(key.place, f"'{name}' has two parameters of the same name")
     if section not in _OWN_NAMESPACE:
         name = check_name(name, key.place, problems)
-    return Entry(section, name, parameters, key, value)
+    return Entry(section, name, parameters, key, value, defaults)

@@ -13,6 +13,7 @@ from bt.language.document import (
     Items,
     Mapping,
     Scalar,
+    Wording,
     as_items,
     as_mapping,
     as_text,
@@ -24,7 +25,7 @@ from bt.language.expressions.checker import Checker, check, fit
 from bt.language.expressions.scope import Scope
 from bt.language.expressions.syntax import wording_of
 from bt.language.expressions.template import check_template
-from bt.language.expressions.terms import Term, Wording
+from bt.language.expressions.terms import Term
 from bt.language.files import check_name
 from bt.language.subtrees import Subtrees
 from bt.language.types import ANY, BOOL, LIST, NUMBER, Type

@@ -50,7 +50,7 @@ def read_source(path: Path, asked_at: Place | None = None) -> Source:
     start = Place(name, 1, 1)
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names
         near = [other.name for other in path.parent.glob("*.y*ml")] if os.path.isdir(path.parent) else []  # noqa: PTH112
-        hint = suggest(path.name, near + [other.stem for other in SHIPPED.glob("*.yaml")])
+        hint = suggest(path.name, near + [other.stem for other in SHIPPED.glob("*.yaml") if "." not in other.stem])
         raise TreeError([Problem(asked_at or start, f"there is no file '{name}'", hint)])
     try:
         with path.open("rb") as file:

@@ -15,6 +15,8 @@ from bt.text import brief, suggest
 
 MISSING: Any = object()
 _LARGEST = 1e308
+WHOLE = 2**63
+"""Whole numbers past this lose their last digits, as they would in any game."""
 
 
 class Misfit(ValueError):
@@ -36,7 +38,7 @@ def convert(value: Any, wanted: Type = ANY, name: str = "") -> Any:
 def copied(value: Any) -> Any:
     """`convert`, quick for the usual single values."""
     sort = value.__class__
-    if sort is str or sort is bool or value is None or (sort in (int, float) and -_LARGEST < value < _LARGEST):
+    if sort is str or sort is bool or value is None or (sort in (int, float) and -WHOLE < value < WHOLE):
         return value
     return convert(value)
 
@@ -132,6 +134,10 @@ def _number(value: Any, wanted: Type) -> float:
     number = int(value) if isinstance(value, numbers.Integral) else float(value)
     if not -_LARGEST < number < _LARGEST:
         raise Misfit(f"is {number if isinstance(number, float) else 'too large'}, not a finite number")
+    if isinstance(number, int) and not -WHOLE <= number < 2 * WHOLE:
+        if wanted.form == "int":
+            raise Misfit("is too large a whole number: the limit is 64 bits")
+        number = float(number)
     low = -math.inf if wanted.low is None else wanted.low
     high = math.inf if wanted.high is None else wanted.high
     if not low <= number <= high or (wanted.form == "int" and number % 1):

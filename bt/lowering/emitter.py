@@ -158,7 +158,7 @@ class Emitter:
             for argument in term.args
         ]
         if function.outside:
-            return f"$agent.ask({', '.join([self.constant(function.run), *arguments])})"
+            return self.call(function.run, "$agent", *arguments)
         for position, option in enumerate(options, len(arguments) - len(options)):
             arguments[position] = f"{option}={arguments[position]}"
         return self.call(function.run, *arguments)

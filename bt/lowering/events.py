@@ -17,6 +17,14 @@ class Gate:
 
 
 @dataclass(frozen=True, slots=True)
+class Held:
+    """`free(key)` was false in the reading before this."""
+
+    key: Any
+    holders: list[Any]
+
+
+@dataclass(frozen=True, slots=True)
 class Remark:
     """How a node stands: `1.5 of 2 left to wait`."""
 

@@ -30,6 +30,7 @@ from bt.nodes.modifiers.result import Result
 from bt.nodes.modifiers.retry import Retry
 from bt.nodes.modifiers.say import Say
 from bt.nodes.modifiers.score import Score
+from bt.nodes.modifiers.silence import Silence
 from bt.nodes.modifiers.timeout import Timeout
 from bt.nodes.modifiers.weight import Weight
 from bt.nodes.modifiers.while_ import While
@@ -54,6 +55,7 @@ KINDS: tuple[type[Kind], ...] = (
 MODIFIERS: tuple[type[Modifier], ...] = (
     Name,
     About,
+    Silence,
     Score,
     Weight,
     Say,

@@ -9,7 +9,7 @@ from bt.record.replay import Replayer
 from bt.record.tick import Tick
 from bt.state.team import AgentId
 
-_PAGES_CACHED = 6
+_PAGES_CACHED = 10
 
 
 class History(ABC):

@@ -1,13 +1,16 @@
 """What is stored."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bt.plan import Command
 
-PAGE_TICKS = 16
+PAGE_TICKS = 32
 
 
 class Fault(Struct, array_like=True):
@@ -21,7 +24,7 @@ class Fault(Struct, array_like=True):
 class Page(Struct, array_like=True, gc=False):
     """An agent's state before tick `first`, and all that came from outside in the ticks from then on.
 
-    It is plain data, and is only ever added to.
+    It is plain data, laid out so that the garbage collector has nothing to walk through.
     """
 
     first: int
@@ -33,19 +36,28 @@ class Page(Struct, array_like=True, gc=False):
     issued: tuple[Command, ...]
     cancelled: tuple[Command, ...]
     """These two start the first tick's plan: they are left from an error, a reload or a restore."""
-    width: int
-    """The values that each tick adds to the tape."""
-    tape: list[Any]
-    answers: list[Any]
+    tape: bytearray
+    """A MessagePack row for each tick: its time, its results, and the inputs that are single values."""
+    answers: Sequence[Any]
+    """For each tick: its other inputs, team memory, then what the tree asked of the outside."""
+    stop: int | None = None
+    """The tick after its last; `None` while the agent is still adding to it."""
     fault: Fault | None = None
 
     @property
     def ticks(self) -> range:
-        # A tick whose inputs could not be read has left nothing on the tape.
-        return range(self.first, self.fault.tick + 1 if self.fault else self.first + len(self.tape) // self.width)
+        return range(self.first, self.first if self.stop is None else self.stop)
 
     def up_to(self, tick: int) -> "Page":
-        """A copy without that tick and later ones. Given an agent's `next_tick`, it is safe from another thread."""
-        fault = self.fault if self.fault and self.fault.tick < tick else None
-        tape = self.tape[: max(0, tick - self.first) * self.width]
-        return replace(self, tape=tape, answers=self.answers[:], fault=fault)
+        """A finished copy, of the ticks before that one. Given an agent's `next_tick`, any thread may call it."""
+        stop = max(self.first, tick if self.stop is None else min(tick, self.stop))
+        fault = self.fault if self.fault and self.fault.tick < stop else None
+        return replace(self, tape=self.tape[:], answers=self.answers[:], stop=stop, fault=fault)
+
+    def rows(self) -> list[list[Any]]:
+        # The tape does not say how many it holds: a tick that could not read its inputs left no row, and a copy
+        # may have caught later ones.
+        for count in range(max(0, len(self.ticks) - 1), PAGE_TICKS + 1):
+            with suppress(msgspec.DecodeError):
+                return msgspec.msgpack.decode(b"\xdc" + count.to_bytes(2) + self.tape, type=list[list[Any]])
+        raise ValueError("its tape is damaged")

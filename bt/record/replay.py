@@ -8,7 +8,6 @@ import msgspec
 from py_trees.common import Status
 
 from bt.engines.fused import fuse
-from bt.engines.inputs import unpacked
 from bt.errors import Error
 from bt.language.definition import Definition, Node
 from bt.language.expressions.terms import Term
@@ -17,8 +16,8 @@ from bt.lowering.code import STATUSES
 from bt.lowering.events import Gate
 from bt.lowering.shapes import Slot
 from bt.plan import Command, Plan
-from bt.record.page import Page
-from bt.record.tick import Halted, Reading, Tick, Visit
+from bt.record.page import Fault, Page
+from bt.record.tick import Asked, Halted, Reading, Tick, Visit
 from bt.state.mind import Mind
 from bt.state.team import AgentId, Team
 
@@ -35,8 +34,10 @@ class StandIn(Mind):
         self.seed, self.draws, self.last_command = page.seed, page.draws, page.last_command
         self.progress, self.kept = list(page.progress), list(page.kept)
         self.next_tick = self.page_due = page.first
-        self.tape, self._page, self._answers = [], page, iter(page.answers)
+        self.tape, self.answers = bytearray(), []
+        self._page, self.recall = page, iter(page.answers)
         self.visits: list[Visit] = []
+        self.asked: list[Asked] = []
         self._visit: Any = None
 
     def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
@@ -47,11 +48,11 @@ class StandIn(Mind):
     def abort(self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]) -> NoReturn:
         if not isinstance(error, Exception):
             raise error
-        self.kept = kept
         raise _Aborted from error
 
     def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        for answer in self._answers:
+        for answer in self.recall:
+            self.asked.append((question, arguments, answer))
             return answer
         raise LookupError("the record has no answer here")  # as when the call raised
 
@@ -95,55 +96,61 @@ class Replayer:
         self.definition = definition
         self.program = lower(definition, traced=True)
         self.tick: Callable[..., Plan] = fuse(self.program)
-        self._inputs = list(definition.declarations.living_in("inputs"))
+        self._inputs = definition.declarations.living_in("inputs")
+        self._singles = [name for name, variable in self._inputs.items() if variable.type.scalar]
         self._awaited = [slot.index for slot in self.program.progress if slot.name.endswith(" awaited")]
 
     def replay(self, agent: AgentId, page: Page) -> Iterator[Tick]:
         program = self.program
-        sizes = len(program.progress), len(program.kept), 2 + len(self._inputs) + len(program.team)
         try:
-            if (len(page.progress), len(page.kept), page.width) != sizes:
+            if (len(page.progress), len(page.kept)) != (len(program.progress), len(program.kept)):
                 raise ValueError("it was made by another tree")
             stand_in = StandIn(agent, page)
             for index in self._awaited:  # a page from a file holds commands as plain data
                 if isinstance(stand_in.progress[index], dict):
                     stand_in.progress[index] = msgspec.convert(stand_in.progress[index], Command)
-            for number in page.ticks:
-                yield self._rebuild(stand_in, page, number)
-        except (_Aborted, ValueError, TypeError, msgspec.MsgspecError) as error:
+            for number, row in zip(page.ticks, [*page.rows(), None], strict=False):
+                yield self._rebuild(stand_in, number, row, page.fault)
+        except (_Aborted, ValueError, TypeError, StopIteration, msgspec.MsgspecError) as error:
             cause = error.__cause__ or error
             raise Error(f"the record of {agent} from tick {page.first} on cannot be replayed: {cause}") from cause
 
-    def _rebuild(self, stand_in: StandIn, page: Page, number: int) -> Tick:
-        fault = page.fault if page.fault and page.fault.tick == number else None
-        start = (number - page.first) * page.width
-        now, results, *values = page.tape[start : start + page.width] or (None, None)
-        inputs = dict(zip(self._inputs, map(unpacked, values), strict=False))
-        team = stand_in.team.values = dict(zip(self.program.team, values[len(self._inputs) :], strict=False))
-        memory_before, team_before = _values(self.program.blackboard, stand_in), team.copy()
-        stand_in.visits = []
+    def _rebuild(self, stand_in: StandIn, number: int, row: list[Any] | None, fault: Fault | None) -> Tick:
+        fault = fault if fault and fault.tick == number else None
+        now, results, *singles = row or (None, None)
+        inputs, team = {}, {}
+        if row:
+            read = dict(zip(self._singles, singles, strict=True))
+            for name in self._inputs:
+                inputs[name] = read[name] if name in read else msgspec.msgpack.decode(next(stand_in.recall))
+            for name in self.program.team:
+                team[name] = next(stand_in.recall)
+        stand_in.team.values, stand_in.visits, stand_in.asked = team.copy(), [], []
+        memory, kept, draws = _values(self.program.blackboard, stand_in), stand_in.kept[:], stand_in.draws
         if not fault:
             plan = self.tick(stand_in, inputs, now, results)
         else:
-            plan, kept = Plan(Status.FAILURE, (), fault.cancelled), stand_in.kept[:]
-            if start < len(page.tape):
+            if row:
                 with suppress(_Aborted):
                     self.tick(stand_in, inputs, now, results)
-            stand_in.kept, team = kept, team_before
+            plan, stand_in.kept, stand_in.team.values = Plan(Status.FAILURE, (), fault.cancelled), kept, team
         return Tick(
-            self.definition,
-            stand_in.id,
-            number,
-            now,
-            inputs,
-            {int(command): result for command, result in (results or {}).items()},
-            memory_before,
-            _values(self.program.blackboard, stand_in),
-            team_before,
-            team,
-            stand_in.visits,
-            plan,
-            fault.message if fault else None,
+            definition=self.definition,
+            agent=stand_in.id,
+            number=number,
+            now=now,
+            seed=stand_in.seed,
+            draws=draws,
+            inputs=inputs,
+            results=results or {},
+            memory_before=memory,
+            memory=_values(self.program.blackboard, stand_in),
+            team_before=team,
+            team=stand_in.team.values,
+            asked=stand_in.asked,
+            visits=stand_in.visits,
+            plan=plan,
+            error=fault.message if fault else None,
         )
 
 

@@ -1,6 +1,6 @@
 """The debug blackboard of one tick, as a replay rebuilds it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -12,6 +12,8 @@ from bt.plan import Plan
 from bt.state.team import AgentId
 
 E = TypeVar("E")
+Asked = tuple[Callable[..., Any], tuple[Any, ...], Any]
+"""A call outside the tree: the function, its arguments and its answer."""
 
 
 @dataclass(eq=False, slots=True)
@@ -70,12 +72,16 @@ class Tick:
     agent: AgentId
     number: int
     now: float | None
+    seed: int
+    draws: int
+    """How many numbers the agent had drawn before."""
     inputs: dict[str, Any]
     results: dict[int, str]
     memory_before: dict[str, Any]
     memory: dict[str, Any]
     team_before: dict[str, Any]
     team: dict[str, Any]
+    asked: list[Asked]
     visits: list[Visit]
     """In the order entered; empty if the inputs could not be read."""
     plan: Plan
@@ -87,10 +93,10 @@ class Tick:
     @property
     def statuses(self) -> dict[Node, Status]:
         """How each visited node ended the tick; INVALID for one that was halted."""
-        statuses = {visit.node: visit.status for visit in self.visits}
-        for _, halted in self.events(Halted):
-            if statuses.get(halted.node, Status.RUNNING) is Status.RUNNING:
-                statuses[halted.node] = Status.INVALID
+        statuses = {visit.node: visit.status for visit in self.visits[:1]}
+        for _, step in self.events(object):
+            if isinstance(step, Visit | Halted):
+                statuses[step.node] = step.status if isinstance(step, Visit) else Status.INVALID
         return statuses
 
     @property

@@ -52,7 +52,7 @@ class Agent(Live):
         self.progress, self.kept = tree.program.idle[:], tree.program.fresh[:]
         self.next_tick = self.page_due = self.last_command = self.draws = self.farewells = 0
         self.latest, self._pages, self._owed, self.closed = _NOT_YET, (), ((), ()), False
-        self.workshop = self._assembly = None
+        self.workshop, self._assembly, self._earlier_trees = None, None, ()
         self._root: Root | None = None
         self.carry_over: CarryOver | None = None
         """After a restore or a reload: what the tree could not take over."""
@@ -157,7 +157,8 @@ class Agent(Live):
         issued, halted, self.farewells = list(self._owed[0]), list[Command](), 0
         self._sweep(issued, halted, spare)
         state.memory = self.blackboard.copy()  # halting an action may have written to it
-        self.__class__, self.tree, self._assembly = agent_class(tree), tree, None
+        self.change_tree(tree)
+        self.__class__, self._assembly = agent_class(tree), None
         lost, _ = carry.install(self, tree, state, going_on, portable=False)
         lost.commands = halted
         if self.workshop:

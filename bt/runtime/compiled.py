@@ -30,7 +30,6 @@ class Compiled:
         declared = definition.declarations
         self.team_variables = declared.living_in("team")
         self.memory_types = {name: variable.type for name, variable in declared.living_in("blackboard").items()}
-        self.tape_width = 2 + len(declared.living_in("inputs")) + len(self.team_variables)
 
     @cached_property
     def replayer(self) -> Replayer:

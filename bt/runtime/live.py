@@ -45,9 +45,9 @@ class Live(Recorded):
         return self._assembly
 
     def abort(self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]) -> NoReturn:
-        tree, page = self._pages[-1]
+        page = self._pages[-1]
         number = self.next_tick
-        self.kept, self.next_tick = kept, number + 1
+        self.kept = kept
         # The page's first tick may have been handed commands from before; those are not this tick's to drop.
         owed = [command for command in page.issued if number == page.first]
         earlier = list(issued)
@@ -57,13 +57,15 @@ class Live(Recorded):
         self.latest = plan = Plan(Status.FAILURE, (), tuple(cancelled))
         page.fault = Fault(number, "interrupted", plan.cancelled)
         if not isinstance(error, Exception):
+            self.next_tick += 1
             self._owed = tuple(farewells), plan.cancelled
             raise error
         self._owed = tuple(farewells), ()
-        *_, tick = tree.replayer.replay(self.id, page)
+        *_, tick = self.tree.replayer.replay(self.id, page.up_to(number + 1))
         place, message, values = diagnose(error, tick)
         failure = TickError(message, plan, place, values)
         page.fault.message = str(failure)
+        self.next_tick += 1
         raise failure from error.__cause__ or error
 
     def halt(self, unsent: Plan | None = None) -> Plan:

@@ -15,6 +15,7 @@ from bt.language.types import ANY
 from bt.language.values import copied
 from bt.language.vocabulary import Vocabulary
 from bt.lowering.builder import Kind, Modifier
+from bt.state.mind import Mind
 
 P = TypeVar("P", bound=type[Part])
 _parts: list[type[Part]] = []
@@ -72,7 +73,10 @@ def _outside(name: str, function: Callable[..., Any]) -> Function:
     if name in nodes.FUNCTIONS or not callable(function):
         raise Error(f"the function '{name}' must be callable, and cannot take a built-in function's name")
 
-    def run(agent: object, *arguments: Any) -> Any:
+    def run(agent: Mind, *arguments: Any) -> Any:
+        return agent.ask(call, *arguments)
+
+    def call(agent: Mind, *arguments: Any) -> Any:
         try:
             return copied(function(*map(copied, arguments)))
         except Exception as error:

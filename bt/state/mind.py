@@ -48,10 +48,9 @@ class Mind:
     """How many commands, at the front of the plan, actions have issued while being halted."""
     workshop: Any
     """The Python actions under way, if there have been any."""
-    tape: list[Any]
-    """Each tick adds its time, results, inputs and team memory."""
+    tape: bytearray
     answers: list[Any]
-    """What `ask` has been told."""
+    """Those of the open page of its record."""
     page_due: int
     """The tick that must call `turn_page` first. Whatever is unusual about a tick hides behind this one test."""
 

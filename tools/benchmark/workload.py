@@ -115,7 +115,11 @@ def as_yaml(root: Node) -> str:
             return {"check": node.condition}
         if node.kind == "do":
             return {"command": f"n{node.id}", **({"until": f"elapsed >= {node.ticks - 1}"} if node.ticks > 1 else {})}
-        return {"selector": children} if node.kind == "selector" else {"memory": node.kind == "steps", "sequence": children}
+        return (
+            {"selector": children}
+            if node.kind == "selector"
+            else {"memory": node.kind == "steps", "sequence": children}
+        )
 
     tree = {"constants": CONSTANTS, "inputs": dict.fromkeys(FIELDS, "int"), "root": written(root)}
     return yaml.dump(tree, Dumper=yaml.CDumper, sort_keys=False)

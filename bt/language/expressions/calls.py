@@ -34,7 +34,9 @@ def call(draft: Draft, node: ast.Call, expected: Type) -> Term:
     if entry or draft.scope.variable(name):
         return draft.wrong(node, f"'{name}' is not a function", "leave out the brackets")
     if context.trusting:
-        return _function(draft, node, Function(name, _absent, None, ANY, outside=True))
+        return _function(
+            draft, node, Function(name, lambda agent, *given: agent.ask(_absent, *given), None, ANY, outside=True)
+        )
     known = [
         *context.functions,
         *(other for other, one in context.declarations.defines.items() if one.parameters),

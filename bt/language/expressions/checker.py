@@ -6,11 +6,12 @@ from typing import Any
 
 from bt.language import limits
 from bt.language.declarations import Variable
+from bt.language.document import Wording
 from bt.language.expressions import calls, names
 from bt.language.expressions.draft import Draft
 from bt.language.expressions.scope import Scope
 from bt.language.expressions.syntax import parse_expression
-from bt.language.expressions.terms import Clause, Term, Wording
+from bt.language.expressions.terms import Clause, Term
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of, table_of
 from bt.text import suggest
 

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from bt.language import limits
+from bt.language.document import Wording
 from bt.language.expressions.scope import Scope
-from bt.language.expressions.terms import Term, Wording
+from bt.language.expressions.terms import Term
 from bt.language.types import ANY, Type, type_of
 from bt.text import suggest
 

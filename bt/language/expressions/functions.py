@@ -7,6 +7,7 @@ from typing import Any
 
 from bt.language import limits
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of
+from bt.language.values import WHOLE
 from bt.text import brief, show
 
 
@@ -20,12 +21,14 @@ class Function:
     doc: str = ""
     options: Mapping[str, Type] = field(default_factory=dict)
     outside: bool = False
-    """Its answer comes from outside the tree, so the record must keep it. `run` gets the agent first."""
+    """Its answer comes from outside the tree: `run` gets the agent first, and must go through its `ask`."""
 
 
 def finite(value: Any) -> Any:
-    if -1e308 < value < 1e308:
+    if -WHOLE < value < WHOLE:
         return value
+    if -1e308 < value < 1e308:
+        return float(value)
     raise OverflowError("the result is too large to be a number")
 
 

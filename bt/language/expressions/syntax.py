@@ -8,8 +8,7 @@ from functools import lru_cache
 
 from bt.language import limits
 from bt.language.data import nearly_a_number
-from bt.language.document import Item, Items, Mapping, Scalar, is_empty, requote, warn_of_comment
-from bt.language.expressions.terms import Wording
+from bt.language.document import Item, Items, Mapping, Scalar, Wording, is_empty, requote, warn_of_comment
 from bt.language.problems import Problems
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")

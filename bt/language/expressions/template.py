@@ -2,10 +2,10 @@
 
 import re
 
-from bt.language.document import Item, as_text
+from bt.language.document import Item, Wording, as_text
 from bt.language.expressions.checker import check
 from bt.language.expressions.scope import Scope
-from bt.language.expressions.terms import Term, Wording
+from bt.language.expressions.terms import Term
 from bt.language.types import TEXT
 
 _PIECE = re.compile(r"\{\{|\}\}|\{\s*(?P<hole>[^{}]*?)\s*\}|[{}]|[^{}]+")

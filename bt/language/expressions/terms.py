@@ -6,21 +6,8 @@ from typing import Any, NamedTuple
 
 from bt.errors import Place
 from bt.language.declarations import Variable
-from bt.language.document import Item
+from bt.language.document import Wording
 from bt.language.types import Type
-
-
-class Wording(NamedTuple):
-    """An expression as it was typed."""
-
-    text: str
-    item: Item
-    whole: str
-    """The item's text, of which this may be a part: a hole in a `say`, or what follows `x in`."""
-    offset: int = 0
-
-    def place(self, offset: int = 0) -> Place:
-        return self.item.place_of(self.whole, self.offset + offset)
 
 
 @dataclass(eq=False, slots=True)

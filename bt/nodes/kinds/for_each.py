@@ -1,14 +1,18 @@
+from typing import Any
+
 from bt.language.definition import Field
 from bt.language.reader import NodeReader
-from bt.lowering.builder import Builder, Kind
+from bt.lowering.builder import Builder
 from bt.lowering.code import RUNNING, lines
+from bt.lowering.events import Ranked
 from bt.lowering.shapes import Shape
+from bt.nodes.kinds.selection import Selection
 from bt.text import brief
 
 _STEPS_AN_ITEM = 20  # a node costs far more than a turn of a comprehension
 
 
-class ForEach(Kind):
+class ForEach(Selection):
     """Runs `then` for each item of a list, table or enum, fixed on entry; all in one tick unless one runs.
 
     Failures are skipped. It succeeds at the end, also when there are no items.
@@ -17,12 +21,14 @@ class ForEach(Kind):
     loops = True
     fields = {
         "for_each": Field("loop", "`x in items`."),
+        "where": Field("expression", "Which items to take; tested for all of them on entry."),
+        "best": Field("expression", "A score, to take them highest first; ties keep their order."),
         "then": Field("node", "What to do with each item.", required=True),
         "until": Field("expression", "Tested after each item; true ends the loop."),
     }
 
     def read(self, node: NodeReader) -> None:
-        self.item, self.items = node.loop("for_each")
+        self.read_selection(node)
         self.until = node.condition("until") if "until" in node.values else None
         node.child("then")
 
@@ -35,8 +41,16 @@ class ForEach(Kind):
             f"{done} += 1",
             b.remark(self._progress, b.home(self.item), done, items),
         )
-        fixed = b.emitter.spend(f"list({b.value(self.items)})", _STEPS_AN_ITEM)
-        return b.wrap(b.loop(body, f"{done} < len({items})", advance), enter=f"{items} = {fixed}\n{done} = 0")
+        fix = [f"{items} = items = {b.emitter.spend(f'list({b.value(self.items)})', _STEPS_AN_ITEM)}", f"{done} = 0"]
+        if self.where or self.best:
+            fix += ["scores = {}", self.scanning(b, f"scores[row] = {'score' if self.best else 0}")]
+            fix += [f"rows = {b.call(_ranked, 'scores')}", b.note(Ranked, "rows")]
+            fix.append(f"{items} = list(map(items.__getitem__, rows))")
+        return b.wrap(b.loop(body, f"{done} < len({items})", advance), enter=lines(*fix))
 
     def _progress(self, item: object, done: int, items: list[object]) -> str:
         return f"{self.item.name} = {brief(item)} ({done} of {len(items)})"
+
+
+def _ranked(scores: dict[int, Any]) -> list[int]:
+    return sorted(scores, key=scores.__getitem__, reverse=True)

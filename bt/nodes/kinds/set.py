@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from bt.language.declarations import Variable
 from bt.language.definition import Field
-from bt.language.document import Item, Scalar
+from bt.language.document import Item, Scalar, Wording
 from bt.language.expressions.checker import Checker
-from bt.language.expressions.terms import Term, Wording
+from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.language.types import ANY
 from bt.language.values import copied

@@ -1,6 +1,7 @@
 from bt.language.declarations import Variable
 from bt.language.definition import Field
 from bt.language.document import Scalar
+from bt.language.expressions.checker import check
 from bt.language.expressions.scope import Scope
 from bt.language.reader import NodeReader
 from bt.language.types import ANY
@@ -13,7 +14,8 @@ from bt.text import suggest
 class Use(Kind):
     """Calls a subtree.
 
-    Arguments are fixed on entry and private to the call, as is node state such as a cooldown. In a file that
+    Arguments are fixed on entry and private to the call, as is node state such as a cooldown. One declared as
+    `construct(kind, site=none)` has a default. In a file that
     `extends` another, `base.NAME` is that tree's own subtree, and `base.root` its root.
     """
 
@@ -30,9 +32,12 @@ class Use(Kind):
             hint = "give its arguments under 'with'" if "(" in name else suggest(name, node.declarations.subtrees)
             node.problem("use", f"unknown subtree '{name}'", hint)
         declared = dict.fromkeys(entry.parameters or (), ANY) if entry else None
-        given = node.arguments(f"the subtree '{name}'", declared)
+        given = node.arguments(f"the subtree '{name}'", declared, entry.defaults if entry else ())
         if not entry or entry in subtrees.circular or not node.reading.expanding:
             return
+        for parameter, default in entry.defaults.items():
+            if parameter not in given:
+                given[parameter] = node.keep(f"with {parameter}", check(default, Scope(node.scope.context)))
         parameters = [
             node.own(Variable(name, "node", given[name].type if name in given else ANY, entry.key.place))
             for name in entry.parameters or ()

@@ -6,6 +6,7 @@ from bt.language.reader import NodeReader
 from bt.language.types import ANY, BOOL, NUMBER
 from bt.lowering.builder import Builder, Modifier
 from bt.lowering.code import lines
+from bt.lowering.events import Held
 from bt.lowering.shapes import Shape
 from bt.state.mind import Mind
 from bt.state.team import AgentId
@@ -58,9 +59,19 @@ def _words(taken: bool, key: object, holders: list[AgentId]) -> str:
     return f"took {brief(key)}" if taken else f"{brief(key)} is held by {listing(map(str, holders))}"
 
 
+def _blockers(agent: Mind, key: Any, limit: int | None) -> list[AgentId]:
+    return agent.team.blockers(agent.id, key, limit)
+
+
+def _free(agent: Mind, key: Any, limit: int | None = None) -> bool:
+    if holders := agent.ask(_blockers, key, limit):
+        agent.note(Held(key, holders))
+    return not holders
+
+
 FREE = Function(
     "free",
-    lambda agent, key, limit=None: not agent.team.blockers(agent.id, key, limit),
+    _free,
     [[ANY], [ANY, NUMBER]],
     BOOL,
     "`free(key)`, `free(key, limit)`: whether this agent could claim the key; by default, under its holders' limit.",
