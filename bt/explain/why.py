@@ -26,6 +26,7 @@ class Route:
     place: str
     path: list[str]
     outcome: Outcome
+    """What became of it, before any `result` that it has."""
     reasons: list[Reason] = field(default_factory=list)
     """The first is the answer in a sentence."""
 

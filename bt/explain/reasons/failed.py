@@ -4,7 +4,7 @@ from py_trees.common import Status
 
 from bt.explain.reasons.inquiry import best_known, came_to_grief, refusal
 from bt.explain.reasons.tables import table
-from bt.explain.reasons.words import Outcome, Reason, called, grounds, rejection, sentence, some
+from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
 from bt.lowering.events import Awaiting, Cancelled, Gate, Issued
 from bt.record.tick import Reading, Visit
@@ -30,7 +30,7 @@ def failed(visit: Visit) -> tuple[Outcome, list[Reason]]:
     if cancelled := [command for command in dropped if command not in issued]:
         reasons.append(sentence(f"that cancelled {some(map(spoken, cancelled))}"))
     if visit.status is Status.SUCCESS:
-        place = visit.node.written.keys["result"].place
+        place = place_of(visit.node, "result")
         reasons.append(sentence(f"that counts as a success, because of its '{visit.node.line('result')}'", place))
     outcomes: dict[str, Outcome] = {"did not run": "refused", "was interrupted": "interrupted", "failed": "failed"}
     return outcomes[verb(visit)], reasons
@@ -47,15 +47,17 @@ def cause(visit: Visit, lead: str, *, in_full: bool = True) -> list[Reason]:
     """Why a visit failed, in sentences of which the first starts with `lead`; in one, unless `in_full`."""
     node, test = visit.node, refusal(visit)
     if visit.status is Status.FAILURE and not came_to_grief(visit):
-        return [sentence(f"{lead}, because it succeeded and has '{node.line('result')}'", node.place)]
+        return [sentence(f"{lead}, because it succeeded and has '{node.line('result')}'", place_of(node, "result"))]
     if isinstance(test, Reading):
         return [grounds(test).given(f"{lead}, because")]
     if isinstance(test, Gate):
         words = _SHUT.get(test.key, "because of its '{1}': {0}").format(test.text, test.key)
-        return [sentence(f"{lead}, {words}", node.written.keys[test.key].place, table(visit) if in_full else ())]
+        return [sentence(f"{lead}, {words}", place_of(node, test.key), table(visit) if in_full else ())]
     for awaiting in visit.of(Awaiting):
         if awaiting.result and awaiting.result != "done":
-            return [sentence(f"{lead}, because {rejection(awaiting.command, awaiting.result)}", node.place)]
+            return [
+                sentence(f"{lead}, because {rejection(awaiting.command, awaiting.result)}", place_of(node, "command"))
+            ]
     losers = [child for child in visit.children if child.status is Status.FAILURE]
     if not losers:
         words = "every weight is 0" if node.kind.key == "random" else f"'{node.line(node.kind.key)}' failed"

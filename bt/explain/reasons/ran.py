@@ -5,7 +5,7 @@ from py_trees.common import Status
 from bt.explain.reasons.failed import cause
 from bt.explain.reasons.inquiry import Inquiry, best_known, lineage, refusal, tests
 from bt.explain.reasons.tables import table
-from bt.explain.reasons.words import Outcome, Reason, called, grounds, rejection, sentence, some
+from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
 from bt.lowering.events import Awaiting, Gate, Issued, Remark, Wrote
 from bt.record.tick import Reading, Visit
@@ -27,15 +27,14 @@ def ran(inquiry: Inquiry, visit: Visit) -> tuple[Outcome, list[Reason]]:
     node = visit.node
     reasons = [sentence(f"{called(node)} {state(inquiry, visit)}", node.place)]
     if visit.status is Status.FAILURE:
-        place = node.written.keys["result"].place
+        place = place_of(node, "result")
         reasons.append(sentence(f"that counts as a failure, because of its '{node.line('result')}'", place))
     if _will_retry(visit):
         reasons += cause(visit, "it will try again: this attempt failed")
     reasons += _passed_over(inquiry, visit)
     for step in lineage(visit):
         reasons += admission(inquiry, step, in_full=step in (visit, visit.parent))
-    outcomes: dict[Status, Outcome] = {Status.RUNNING: "running", Status.SUCCESS: "succeeded"}
-    return outcomes.get(visit.status, "failed"), reasons + _deeds(inquiry, visit)
+    return "running" if visit.status is Status.RUNNING else "succeeded", reasons + _deeds(inquiry, visit)
 
 
 def state(inquiry: Inquiry, visit: Visit) -> str:
@@ -58,9 +57,9 @@ def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[
             elif one.started:
                 words = _OPEN.get(test.key, "passed its '{1}': {0}").format(test.text, test.key)
                 rows = table(one) if in_full and test.key == "pick" else ()
-                found[test.key, None] = sentence(f"{lead} {words}", one.node.written.keys[test.key].place, rows)
+                found[test.key, None] = sentence(f"{lead} {words}", place_of(one.node, test.key), rows)
         if in_full and visit.node.kind.key in ("utility", "random") and (rows := table(one)):
-            found["order", None] = sentence(f"{lead} put its options in this order", None, rows)
+            found["order", None] = sentence(f"{lead} put its options in this order:", None, rows)
     return list(found.values())
 
 
@@ -100,7 +99,9 @@ def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
         if awaiting.result and awaiting.result != "done":
             if waiter is not visit:
                 reasons.append(
-                    sentence(f"inside it, {rejection(awaiting.command, awaiting.result)}", waiter.node.place)
+                    sentence(
+                        f"inside it, {rejection(awaiting.command, awaiting.result)}", place_of(waiter.node, "command")
+                    )
                 )
         elif until := next((one for one in waiter.of(Reading) if one.key == "until"), None):
             verb = "is through with" if until.value else "is carrying on with"

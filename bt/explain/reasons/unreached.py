@@ -6,7 +6,7 @@ from bt.explain.reasons.failed import cause, verb
 from bt.explain.reasons.inquiry import Inquiry, best_known, refusal
 from bt.explain.reasons.ran import state, winning
 from bt.explain.reasons.tables import scores_of, table
-from bt.explain.reasons.words import Reason, called, grounds, sentence
+from bt.explain.reasons.words import Reason, called, grounds, place_of, sentence
 from bt.language.definition import Node
 from bt.record.tick import Reading, Visit
 from bt.text import brief
@@ -30,8 +30,7 @@ def unreached(inquiry: Inquiry, node: Node) -> list[Reason]:
             "parallel": f"{beaten} has already finished, and {owner} does not run it again",
             "selector": f"{owner} has 'memory: true', so it went straight back to {resumed}",
         }.get(kind, f"{owner} is past {beaten}, and went on at {resumed}")
-        key = above.node.written.keys.get("memory")
-        return [sentence(f"{called(node)} was not tried again: {how}", key.place if key else above.node.place)]
+        return [sentence(f"{called(node)} was not tried again: {how}", place_of(above.node, "memory"))]
     if ended := [step for step in above.of(Reading) if step.key == "until" and step.value]:
         return [grounds(ended[0]).given(f"{lead}: {owner} ended early, because")]
     last = above.children[-1]
@@ -40,7 +39,7 @@ def unreached(inquiry: Inquiry, node: Node) -> list[Reason]:
     if last.status is Status.FAILURE:
         return cause(rival, f"{lead}: an earlier step, {name}, {verb(rival)}")
     if kind != "selector":
-        return [sentence(f"{lead}: an earlier step, {name}, {state(inquiry, rival)}", rival.node.place)]
+        return [sentence(f"{lead}: an earlier step, {name}, is still running", rival.node.place)]
     than = f" than {beaten}" * (rung is not node)
     text = f"{lead}, because a higher rung{than} won: {name} {state(inquiry, rival)}"
     return [sentence(text, rival.node.place), *winning(inquiry, last)]

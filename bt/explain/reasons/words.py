@@ -33,7 +33,7 @@ class Reason:
 
 def sentence(text: str, place: Place | None = None, details: Iterable[str] = ()) -> Reason:
     where = (f"{place.file}:{place.line}", shorten(place.source_line.strip(), 120)) if place else ("", "")
-    return Reason(text[0].upper() + text[1:] + "." * (not text.endswith((".", "?", "!"))), *where, list(details))
+    return Reason(text[0].upper() + text[1:] + "." * (not text.endswith((".", "?", "!", ":"))), *where, list(details))
 
 
 def called(node: Node) -> str:
@@ -45,6 +45,10 @@ def called(node: Node) -> str:
     if node.label == node.kind.key:
         return f"the {node.label} at line {node.place.line}"
     return f"'{node.label}' (line {node.place.line})"
+
+
+def place_of(node: Node, key: str) -> Place:
+    return node.written.keys[key].place if key in node.written.keys else node.place
 
 
 def some(words: Iterable[str]) -> str:
@@ -74,10 +78,14 @@ class Grounds:
 
 
 def grounds(reading: Reading) -> Grounds:
-    values = reading.values
-    clauses = list(_deciding(reading.term, values))
-    details = dict.fromkeys(line for clause in clauses for line in unfolded(clause, values))
-    return Grounds(" and ".join(_stated(one, values) for one in clauses), clauses[0].place, list(details))
+    details: dict[str, None] = {}
+    text = _all_stated(reading.term, reading.values, details)
+    return Grounds(text, next(_deciding(reading.term, reading.values)).place, list(details))
+
+
+def _all_stated(term: Term, values: Values, details: dict[str, None]) -> str:
+    stated = [_stated(clause, values, details) for clause in _deciding(term, values)]
+    return ("; and " if any(", as " in one for one in stated) else " and ").join(stated)
 
 
 def _value(term: Term, values: Values) -> Any:
@@ -95,13 +103,17 @@ def _deciding(term: Term, values: Values) -> Iterator[Term]:
         yield term
 
 
-def _stated(clause: Term, values: Values) -> str:
+def _stated(clause: Term, values: Values, details: dict[str, None]) -> str:
     value = _value(clause, values)
+    truth = "true" if value else "false"
     if clause.op == "done":
         return f"the game has {'not ' * (not value)}answered 'done'"
     if clause.op == "literal":
         return f"its condition says '{clause.text}'"
+    if clause.op == "define" and isinstance(value, bool):
+        return f"{clause.text} is {truth}, as {_all_stated(clause.value.body, values, details)}"
+    details.update(dict.fromkeys(unfolded(clause, values)))
     if not isinstance(value, bool):
-        return f"{annotated(clause, values)} counts as {'true' if value else 'false'}"
+        return f"{annotated(clause, values)} counts as {truth}"
     text = annotated(clause, {term: seen for term, seen in values.items() if term is not clause})
-    return text if value and clause.op == "compare" else f"{text} is {'true' if value else 'false'}"
+    return text if value and clause.op == "compare" else f"{text} is {truth}"
