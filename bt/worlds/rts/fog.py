@@ -9,9 +9,7 @@ from bt.worlds.rts.snapshot import Thing
 
 def sighting(enemy: Thing) -> Thing:
     """An enemy as it looks from outside: a copy without its orders."""
-    return Thing(
-        enemy.id, enemy.kind, enemy.x, enemy.y, enemy.health, enemy.armed, enemy.cost, enemy.finished
-    )
+    return Thing(enemy.id, enemy.kind, enemy.x, enemy.y, enemy.health, enemy.armed, enemy.cost, enemy.finished)
 
 
 class Memory(Struct):
