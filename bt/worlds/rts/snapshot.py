@@ -61,6 +61,8 @@ class Thing(Struct, gc=False):
     """It is carrying out an order."""
     making: str | None = None
     """What it was told to make and is not there yet: a structure (until begun), a unit or a topic."""
+    reach: float = 0
+    """How far its weapon shoots, in worlds where weapons differ."""
 
 
 class Snapshot(Struct, kw_only=True):

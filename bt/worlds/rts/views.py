@@ -131,6 +131,12 @@ class View(Place, frozen=True, gc=False):
         return min(self.enemies, key=attrgetter("distance"), default=None)
 
     @property
+    def in_reach(self) -> list[Place]:
+        """The enemy units that the actor could shoot without moving."""
+        me = self._thing
+        return self._see(e for e in self._survey.snapshot.enemies if hypot(e.x - me.x, e.y - me.y) < me.reach)
+
+    @property
     def owned(self) -> dict[str, int]:
         """Structures of each kind: standing, going up or ordered."""
         return self._survey.owned.copy()
