@@ -65,10 +65,10 @@ define:
   factory_growth: min(max_usable_factories - factories, net / factory_cost) / factories
 
 root:
-  use: set_sliders
+  use: governor
 
 subtrees:
-  set_sliders:
+  governor:
     say: Ships {ship}, defense {defense}, industry {industry}, ecology {ecology}, research {research}
     sequence:
       - name: Clean up first

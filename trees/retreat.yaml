@@ -48,10 +48,10 @@ define:
          for victim in victims if victim.id == kill.target], default=0)
 
 root:
-  use: consider_retreat
+  use: retreat
 
 subtrees:
-  consider_retreat:
+  retreat:
     sequence:
       - name: The leader's nerve
         set:

@@ -62,10 +62,10 @@ define:
   bombing_gain: damage_gain * whole_gain(old_computer, new_computer) * whole_gain(old_maneuver, new_maneuver)
 
 root:
-  use: review_design
+  use: designer
 
 subtrees:
-  review_design:
+  designer:
     sequence:
       - name: Start from the old design
         set:

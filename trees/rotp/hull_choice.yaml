@@ -21,10 +21,10 @@ define:
   affordable(option): floor(budget / option.cost)
 
 root:
-  use: choose_hull
+  use: hull_choice
 
 subtrees:
-  choose_hull:
+  hull_choice:
     selector:
       - name: Most damage for the budget
         about: The write-up does not say how ties go. Here, to the incumbent, which saves a design slot.

@@ -45,10 +45,10 @@ define:
   urgency: spoils / sqrt(max(1, distance)) / sqrt(max(1, bases)) / PRIORITY_SCALE
 
 root:
-  use: value_planet
+  use: planet_value
 
 subtrees:
-  value_planet:
+  planet_value:
     selector:
       - name: Not a target
         if: not (in_ship_range and scouted and colonized)

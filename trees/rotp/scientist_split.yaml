@@ -40,10 +40,10 @@ define:
   even_share(finished): 0 if finished else RESEARCH_TICKS // open_fields
 
 root:
-  use: split_research
+  use: scientist_split
 
 subtrees:
-  split_research:
+  scientist_split:
     selector:
       - name: Leave future techs for last
         if: any(on_future_techs) and not all(on_future_techs)

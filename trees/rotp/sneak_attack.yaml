@@ -37,10 +37,10 @@ define:
   readiness: my_tech / (2 * MATURE_TECH) + 0.5      # from a half up to 1
 
 root:
-  use: consider_sneak_attack
+  use: sneak_attack
 
 subtrees:
-  consider_sneak_attack:
+  sneak_attack:
     selector:
       - name: Scruples
         if: personality in [pacifist, honorable]

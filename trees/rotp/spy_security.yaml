@@ -25,10 +25,10 @@ define:
   strangers: count(rival.treaty == Treaty.none for rival in neighbours)
 
 root:
-  use: set_security
+  use: spy_security
 
 subtrees:
-  set_security:
+  spy_security:
     say: Security at {security} of {MOST_SECURITY}
     ladder:
       - name: Count the dangers

@@ -49,10 +49,10 @@ define:
   abuses_trust: relations > TRUSTING_RELATIONS and personality not in [pacifist, honorable]
 
 root:
-  use: direct_spies
+  use: spymaster
 
 subtrees:
-  direct_spies:
+  spymaster:
     sequence:
       - use: choose_sabotage
       - use: set_budget

@@ -48,10 +48,10 @@ define:
 
 root:
   say: "{'No target' if target == NO_ID else 'Targeting stack ' + text(target)}"
-  use: choose_target
+  use: target_choice
 
 subtrees:
-  choose_target:
+  target_choice:
     selector:
       - name: Locked on
         if: not can_change_target

@@ -34,10 +34,10 @@ define:
   priority(option): value(option) / option.cost ** COST_EXPONENT
 
 root:
-  use: choose_tech
+  use: tech_choice
 
 subtrees:
-  choose_tech:
+  tech_choice:
     selector:
       - name: Best value for its cost
         pick: option in techs

@@ -40,16 +40,15 @@ define:
   holding(colony): get(funded, colony.id, colony.held)
   top_up(colony): floor(max(0, colony.production - holding(colony)))
   growth_grant(colony): floor(max(0, min(colony.production, colony.industry_need - colony.max_production)))
-  poorest_first: "[colonies[place[1]] for place in sorted([colony.production, colony.id] for colony in colonies)]"
   account(colony, to_industry, to_ecology): >
     {id: colony.id, held: holding(colony), industry: colony.industry + to_industry,
      ecology: colony.ecology + to_ecology, research: colony.research - to_industry - to_ecology}
 
 root:
-  use: manage_reserve
+  use: treasurer
 
 subtrees:
-  manage_reserve:
+  treasurer:
     say: Paid out {round(reserve - reserve_after)} BC, keeping {round(reserve_after)}
     ladder:
       - name: Open the books
@@ -69,26 +68,27 @@ subtrees:
     ladder:
       - name: Projects
         for_each: colony in colonies
+        where: colony.has_project and ordinary(colony)
         then:
-          if: colony.has_project and ordinary(colony)
           use: pay
           with: {payee: colony, amount: top_up(colony)}
       - name: Rushed defenses
         for_each: colony in colonies
+        where: colony.rush_defense
         then:
-          if: colony.rush_defense
           use: pay
           with: {payee: colony, amount: top_up(colony)}
       - name: Rushed ships
         for_each: colony in colonies
+        where: colony.rush_ships
         then:
-          if: colony.rush_ships
           use: pay
           with: {payee: colony, amount: top_up(colony)}
       - name: Small colonies
-        for_each: colony in poorest_first
+        for_each: colony in colonies
+        where: ordinary(colony) and colony.id not in funded and growth_grant(colony) > 0
+        best: -colony.production
         then:
-          if: ordinary(colony) and colony.id not in funded and growth_grant(colony) > 0
           use: pay
           with: {payee: colony, amount: growth_grant(colony)}
 

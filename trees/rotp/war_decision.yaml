@@ -54,7 +54,7 @@ inputs:
   my_tech: number from 1
   their_fleet: number
   their_tech: number from 1
-  incidents: list[Incident] # this turn's
+  incidents: list[Incident]         # new this turn
 
 blackboard:
   route: Route.none
@@ -79,10 +79,10 @@ define:
   advantage_needed: usual_advantage * backwardness * distraction * loyalty * temper
 
 root:
-  use: consider_war
+  use: war_decision
 
 subtrees:
-  consider_war:
+  war_decision:
     ladder:
       - name: Start from peace
         set:

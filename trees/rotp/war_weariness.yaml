@@ -29,10 +29,10 @@ define:
   fleet_strain: fleet_lost / FLEET_TOLERANCE[objective]
 
 root:
-  use: consider_peace
+  use: war_weariness
 
 subtrees:
-  consider_peace:
+  war_weariness:
     about: The game also looks at lost colonies and at each side's enemies, in checks that can never fire.
     selector:
       - name: Final war

@@ -29,10 +29,10 @@ define:
   worst_case(option, feared): min([option.damage[rival] for rival in feared], default=option.raw_damage)
 
 root:
-  use: choose_weapon
+  use: weapon_choice
 
 subtrees:
-  choose_weapon:
+  weapon_choice:
     let:
       feared: most_hated
     selector:
