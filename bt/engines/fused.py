@@ -12,6 +12,7 @@ from bt.plan import Plan
 
 _TOO_DEEP = "\n" + " " * 13  # Python allows 20 nested blocks, and the shapes further out need a few
 _LINES_TO_REPEAT = 12
+_TESTS_TO_JOIN = 20
 _SHARED = re.compile(r"\$(?!t\d|choice)\w+")
 _CHOICE = re.compile(r"\$choice(\d+)")
 
@@ -101,13 +102,30 @@ class _Fuser:
 
     @ticking.register
     def _(self, shape: Selector | Sequence) -> str:
+        position, children = shape.running, list(enumerate(shape.children, 1))
+        # Most rungs are checks in front of an action, and most fail there: that way out is made short.
+        is_sequence, tests = isinstance(shape, Sequence), []
+        while is_sequence and len(tests) + 1 < len(children) and len(tests) < _TESTS_TO_JOIN:
+            if not (isinstance(child := children[len(tests)][1], Leaf) and child.test):
+                break
+            tests.append(f"({child.test})")
+        code = self.in_turn(shape, children[len(tests) :])
+        if not tests:
+            return code
+        if position and shape.memory:
+            return branch(f"{position} or {' and '.join(tests)}", code, f"r = {FAILURE}")
+        return branch(" and ".join(tests), code, lines(self.halt(shape), f"r = {FAILURE}"))
+
+    def in_turn(self, shape: Selector | Sequence, children: list[tuple[int, Shape]]) -> str:
+        position, (last, only) = shape.running, children[-1]
+        if len(children) == 1:
+            return lines(self.ticks.pop(only), f"{position} = {last} if r == {RUNNING} else 0" * bool(position))
         # Siblings stand side by side in a loop that runs once, so width costs no nesting.
-        position, steps = shape.running, []
         settled = "r" if isinstance(shape, Selector) else f"r != {SUCCESS}"
-        last_lasting = max((n for n, child in enumerate(shape.children, 1) if child.running), default=0)
-        for n, child in enumerate(shape.children, 1):
+        last_lasting, steps = max((n for n, child in children if child.running), default=0), []
+        for n, child in children:
             stop = f"at = {n}; break" if position else "break"
-            step = lines(self.ticks.pop(child), stop if n == len(shape.children) else f"if {settled}: {stop}")
+            step = lines(self.ticks.pop(child), stop if n == last else f"if {settled}: {stop}")
             steps.append(block(f"if {position} <= {n}", step) if shape.memory and n < last_lasting else step)
         if not position:
             return block("while True", *steps)

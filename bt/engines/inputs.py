@@ -80,8 +80,8 @@ class Inputs:
         for form in ("int", "number"):
             # One sum tests them all: anything odd raises, or spoils its type, or makes it infinite.
             plain = [name for name, kind in values.items() if kind.form == form and not kind.optional]
-            for start in range(0, len(plain), 50):
-                total = " + ".join(plain[start : start + 50])
+            if plain:
+                total = _sum(plain)
                 exact = f"type({total}) is int"
                 finite = f"(type(total := {total}) is int or type(total) is float and total - total == 0.0)"
                 tests.append(exact if form == "int" else finite)
@@ -169,6 +169,12 @@ class Inputs:
             convert(value, kind, f"the input {name}") if kind.scalar else value
             for value, (name, kind) in zip(values, self._types.items(), strict=True)
         ]
+
+
+def _sum(names: list[str]) -> str:
+    # In halves: fewer of the partial sums are then large enough to need allocating.
+    middle = len(names) // 2
+    return f"({_sum(names[:middle])} + {_sum(names[middle:])})" if middle else names[0]
 
 
 def check_now(now: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeVar
 from bt.language.declarations import Variable
 from bt.language.definition import Definition, Node, Part
 from bt.language.expressions.terms import Term
-from bt.lowering.code import Constants, lines
+from bt.lowering.code import FAILURE, SUCCESS, Constants, lines
 from bt.lowering.emitter import Emitter
 from bt.lowering.events import Gate, Remark
 from bt.lowering.shapes import (
@@ -147,7 +147,12 @@ class Builder:
         if "started" not in self._slots:
             return shape
         start = f"{self._slots['started']} = $now"
-        if isinstance(shape, Leaf) and shape is self.program.shapes[-1] and isinstance(self._part, Kind):
+        if (
+            isinstance(shape, Leaf)
+            and not shape.test
+            and shape is self.program.shapes[-1]
+            and isinstance(self._part, Kind)
+        ):
             shape.start = lines(start, shape.start)
             return shape
         return self.wrap(shape, enter=start)
@@ -220,6 +225,9 @@ class Builder:
 
     def leaf(self, start: str, resume: str = "", halt: str = "", running: Slot | None = None) -> Leaf:
         return self._add(Leaf(start=start, resume=resume, halt=halt, running=running))
+
+    def check(self, test: str) -> Leaf:
+        return self._add(Leaf(start=f"r = {SUCCESS} if {test} else {FAILURE}", test=test))
 
     def wrap(self, child: Shape, hold: Slot | None = None, *, prolongs: bool = False, **hooks: str) -> Wrapper:
         """See `Wrapper` for the hooks. One that `prolongs` may go on running after its child has finished."""

@@ -64,6 +64,8 @@ class Leaf(Shape):
     resume: str = ""
     halt: str = ""
     """Finds what the `running` slot had in `held`."""
+    test: str = ""
+    """If all that it does is test this, an engine may use it in place of `start`."""
 
     def tick(self) -> str:
         if self.running is None:

@@ -1,7 +1,6 @@
 from bt.language.definition import Field
 from bt.language.reader import NodeReader
 from bt.lowering.builder import Builder, Kind
-from bt.lowering.code import FAILURE, SUCCESS
 from bt.lowering.shapes import Shape
 
 
@@ -14,4 +13,4 @@ class Check(Kind):
         self.condition = node.condition("check")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        return b.leaf(f"r = {SUCCESS} if {b.test(self.condition)} else {FAILURE}")
+        return b.check(b.test(self.condition))

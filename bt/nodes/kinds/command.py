@@ -5,7 +5,7 @@ from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.language.values import copied
 from bt.lowering.builder import Builder, Kind
-from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS, lines
 from bt.lowering.events import Awaiting, Cancelled, Issued
 from bt.lowering.shapes import Shape
 from bt.plan import Command as Order
@@ -39,10 +39,10 @@ class Command(Kind):
         self.until = node.condition("until", awaiting=True) if "until" in node.values else None
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        arguments = table_for_game(b, self.arguments)
         issue = lines(
-            f"args = {table_for_game(b, self.arguments)}",
-            "$agent.last_command = number = $agent.last_command + 1",
-            f"command = {b.call(Order, b.constant(self.name), 'args', 'number')}",
+            f"command = {b.call(Order, b.constant(self.name), arguments, '$agent.last_command + 1')}",
+            "$agent.last_command += 1",
             "$issued.append(command)",
             b.note(Issued, "command"),
         )
@@ -50,14 +50,14 @@ class Command(Kind):
             return b.leaf(lines(issue, f"r = {SUCCESS}"))
         awaited, until = b.slot("awaited"), b.test(self.until)
         done = b.slot("done") if b.has_slot("done") else None
-        answered = branch("$results[number] == 'done'", f"{done} = True" if done else "", f"r = {FAILURE}")
+        answer = f"$results.get({awaited}.id)"
         return b.leaf(
             start=lines(issue, f"{awaited} = command", f"{done} = False" if done else "", f"r = {RUNNING}"),
             resume=lines(
-                f"r = {RUNNING}",
-                b.note(Awaiting, awaited, f"$results and $results.get({awaited}.id) or None"),
-                block(f"if $results and (number := {awaited}.id) in $results", answered),
-                f"if r and {until}: r = {SUCCESS}",
+                b.note(Awaiting, awaited, f"$results and {answer}"),
+                f"if $results and {answer} == 'done': {done} = True" if done else "",
+                f"if $results and {answer} not in (None, 'done'): r = {FAILURE}",
+                f"else: r = {SUCCESS} if {until} else {RUNNING}",
             ),
             halt=lines(b.call(cancel, "held", "$issued", "$cancelled"), b.note(Cancelled, "held")),
             running=awaited,
