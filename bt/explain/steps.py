@@ -131,6 +131,8 @@ def _score(row: Row, reading: Reading) -> None:
 def _rank(table: Scores, ranked: Ranked) -> None:
     for rank, index in enumerate(ranked.order, 1):
         table.rows[index].rank = rank
+    for index, (score, text) in (ranked.measures or {}).items():
+        table.rows[index].score, table.rows[index].text = score, text
     if ranked.bonus:
         row, bonus = table.rows[ranked.bonus[0]], ranked.bonus[1]
         row.score += bonus

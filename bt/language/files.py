@@ -10,7 +10,7 @@ from pathlib import Path
 from bt.errors import Place, TreeError
 from bt.language import limits
 from bt.language.cycles import order_or_cycles
-from bt.language.document import Item, Items, Mapping, Scalar, Wording, as_mapping, as_text, check_keys, is_empty
+from bt.language.document import Item, Items, Mapping, Scalar, Wording, as_mapping, as_text, check_keys, is_empty, plain
 from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import Source, locate, read_source
@@ -163,10 +163,16 @@ def _merge(file: File, problems: Problems) -> None:
                 "define",
             }
             first = entry if swappable else old
-        if first is not entry:
+        if first is not entry and not _say_the_same(first, entry):
             message = f"'{entry.name}' is already declared, under '{first.section}' at {first.key.place}"
             problems.add(entry.key.place, message, "rename one of the two")
     file.entries = inherited | own
+
+
+def _say_the_same(one: Entry, other: Entry) -> bool:
+    """Two files may each declare what they need of the game, if they agree."""
+    about_the_game = one.section == other.section and one.section in ("inputs", "commands", "enums", "types")
+    return about_the_game and one.key.source is not other.key.source and plain(one.value) == plain(other.value)
 
 
 def _entries(document: Mapping, problems: Problems) -> list[Entry]:

@@ -1,5 +1,6 @@
 """What kinds and modifiers tell the record about a tick, besides the values of their expressions."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,3 +76,5 @@ class Ranked:
     """The rows in the running, from 0, best first."""
     bonus: tuple[int, float] | None = None
     """A row, and the stickiness added to its score."""
+    measures: Mapping[int, tuple[float | None, str]] | None = None
+    """For rows scored by something other than one expression: the score, and its words."""

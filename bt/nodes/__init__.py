@@ -2,6 +2,7 @@
 
 from bt.language.expressions.functions import BUILT_IN
 from bt.lowering.builder import Kind, Modifier
+from bt.nodes.kinds.buy import Buy
 from bt.nodes.kinds.check import Check
 from bt.nodes.kinds.command import Command
 from bt.nodes.kinds.do import Do
@@ -9,10 +10,13 @@ from bt.nodes.kinds.for_each import ForEach
 from bt.nodes.kinds.ladder import Ladder
 from bt.nodes.kinds.parallel import Parallel
 from bt.nodes.kinds.pick import Pick
+from bt.nodes.kinds.plan import StablePlan
 from bt.nodes.kinds.random import Random
+from bt.nodes.kinds.search import Search
 from bt.nodes.kinds.selector import Selector
 from bt.nodes.kinds.sequence import Sequence
 from bt.nodes.kinds.set import Set
+from bt.nodes.kinds.split import Split
 from bt.nodes.kinds.use import Use
 from bt.nodes.kinds.utility import Utility
 from bt.nodes.kinds.wait import Wait
@@ -32,6 +36,7 @@ from bt.nodes.modifiers.say import Say
 from bt.nodes.modifiers.score import Score
 from bt.nodes.modifiers.silence import Silence
 from bt.nodes.modifiers.timeout import Timeout
+from bt.nodes.modifiers.wallet import Wallet
 from bt.nodes.modifiers.weight import Weight
 from bt.nodes.modifiers.while_ import While
 
@@ -50,6 +55,10 @@ KINDS: tuple[type[Kind], ...] = (
     Wait,
     Use,
     Do,
+    StablePlan,
+    Search,
+    Split,
+    Buy,
 )
 
 MODIFIERS: tuple[type[Modifier], ...] = (
@@ -58,6 +67,7 @@ MODIFIERS: tuple[type[Modifier], ...] = (
     Silence,
     Score,
     Weight,
+    Wallet,
     Say,
     Result,
     Let,
