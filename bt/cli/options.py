@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -39,7 +41,8 @@ def _load_plugins(_context: click.Context, _option: click.Parameter, names: Iter
     for name in names:
         from bt.matches.plugins import load_plugin
 
-        load_plugin(name)
+        with redirect_stdout(sys.stderr):
+            load_plugin(name)
 
 
 def plugins_loaded() -> list[str]:
@@ -84,6 +87,12 @@ tree_option = click.option(
     help="Give a role of the first side another tree.",
 )
 seed_option = click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same draws.")
+record_option = click.option(
+    "--record",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Write every tick to a file, for bt debug and bt why.",
+)
 
 
 def changed_setup(

@@ -1,6 +1,11 @@
 """Printing that keeps users' text as text."""
 
 import json
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 
 import click
 from rich.console import Console
@@ -16,6 +21,15 @@ def console(stderr: bool = False) -> Console:
 def plain(text: object, style: str = "") -> Text:
     """Text that rich will not read as markup, with its control characters made visible."""
     return Text("\n".join(map(printable, str(text).split("\n"))), style)
+
+
+@contextmanager
+def playing() -> Iterator[None]:
+    """While trees play, a plugin's prints stay out of the answers, and SIGTERM cleans up as Ctrl-C does."""
+    with ExitStack() as stack, redirect_stdout(sys.stderr):
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+        yield
 
 
 def print_json(data: object) -> None:

@@ -1,0 +1,77 @@
+"""Play a match, and tell how it went."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+from bt.cli import options
+
+FILE = click.Path(dir_okay=False)
+
+
+@click.command()
+@click.argument("name", metavar="MATCH", required=False)
+@click.option("--ticks", type=click.IntRange(min=0), metavar="N", help="Stop once N turns have been played.")
+@options.seed_option
+@options.set_option
+@options.setting_option
+@options.tree_option
+@options.engine_option
+@options.record_option
+@click.option("--save", type=FILE, metavar="FILE", help="Save the match where it stops.")
+@click.option("--resume", type=FILE, metavar="FILE", help="Carry on from a save, in place of MATCH.")
+@click.option("--watch", is_flag=True, help="Open the game's window, if the world has one.")
+@click.option("--json", "as_json", is_flag=True, help="Print only the summary, as one JSON object.")
+@options.plugin_option
+def command(
+    name: str | None,
+    ticks: int | None,
+    seed: int | None,
+    constants: dict[str, Any],
+    settings: dict[str, Any],
+    trees: dict[str, str],
+    engine: str,
+    record: str | None,
+    save: str | None,
+    resume: str | None,
+    watch: bool,
+    as_json: bool,
+) -> None:
+    """Play MATCH: a match file, or a shipped match (skirmish, empire, battle, warzone).
+
+    Prints the winner, each side's figures, and what a few units were doing and why.
+    """
+    from bt.cli.output import playing, print_json
+    from bt.cli.scoreboard import Scoreboard
+    from bt.matches.saves import check_destination
+    from bt.recording import start_recording
+    from bt.worlds import resume_match, start_match
+
+    if save:
+        check_destination(save)
+    if resume:
+        if name or constants or settings or trees or watch or seed is not None:
+            raise click.UsageError("A save holds its match, seed, constants and settings: give only --resume.")
+        match = resume_match(resume, engine=engine)
+    elif name:
+        setup = options.changed_setup(name, constants, settings | ({"watch": True} if watch else {}), trees)
+        match = start_match(setup, seed=seed, engine=engine)
+    else:
+        raise click.UsageError("Name a match, as in: bt run skirmish")
+
+    with match, playing(), ExitStack() as stack:
+        if save:
+            match.saveable_world()
+        if record:
+            stack.enter_context(start_recording(record, match))
+        scoreboard = Scoreboard(match)
+        with scoreboard.progress(ticks, shown=not as_json):
+            summary = match.play(ticks)
+        if save:
+            match.save(save)
+    if as_json:
+        print_json(summary)
+    else:
+        scoreboard.show(summary, record)
+    scoreboard.show_errors(summary)

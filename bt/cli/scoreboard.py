@@ -1,0 +1,113 @@
+"""What `bt run` shows: progress, then the summary and a few units' reports."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from py_trees.common import Status
+from rich.box import SIMPLE_HEAD
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+from bt.cli.output import console, plain
+from bt.explain.report import Report
+from bt.matches import Match, Seat, Summary, TurnReport
+from bt.text import counted, show
+
+_UNITS_SHOWN = 12
+_UNITS_EXPLAINED = 2
+_REFUSALS_SHOWN = 3
+_REFUSALS_COUNTED = 1000
+
+
+class Scoreboard:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._refusals: Counter[str] = Counter()
+        self._standing = self._featured()
+        match.observers.append(self._watch)
+        for seat in match.seats.values():
+            if seat.agent.carry_over:
+                note = f"{seat.actor}'s tree has changed since the save: {seat.agent.carry_over}"
+                console(stderr=True).print(plain(note, "yellow"), soft_wrap=True)
+
+    @contextmanager
+    def progress(self, ticks: int | None, shown: bool) -> Iterator[None]:
+        """A bar on a terminal; in a log, a line for each tenth of the way."""
+        screen, match = console(stderr=True), self._match
+        total = match.setup.ticks if ticks is None else ticks
+        columns = TextColumn("Turn {task.completed} of at most {task.total}"), BarColumn(), TimeElapsedColumn()
+
+        def advance(_: TurnReport) -> None:
+            bar.update(task, completed=match.turn)
+            if shown and not screen.is_terminal and match.turn % max(total // 10, 100) == 0:
+                screen.print(f"Turn {match.turn} of at most {total}")
+
+        with Progress(*columns, console=screen, transient=True, disable=not (shown and screen.is_terminal)) as bar:
+            task = bar.add_task("", total=total, completed=match.turn)
+            match.observers.append(advance)
+            yield
+
+    def show(self, summary: Summary, recording: str | None) -> None:
+        out = console()
+        outcome = f"{summary.winner} wins" if summary.winner else "a draw" if summary.over else "no winner yet"
+        out.print(
+            plain(f"{summary.match}, seed {summary.seed}: {outcome} after {counted(summary.ticks, 'turn')}", "bold")
+        )
+        out.print(_figures(summary))
+        for refusal, count in self._refusals.most_common(_REFUSALS_SHOWN):
+            out.print(plain(f"Refused {counted(count, 'time')}: {refusal}", "yellow"), soft_wrap=True)
+        seats = [seat for seat in self._standing if seat.agent.history.ticks]
+        reports = [seat.agent.report() for seat in seats]
+        if seats:
+            out.rule(plain(f"What {seats[0].side}'s units were doing"), align="left", style="dim")
+            out.print(_roll_call(reports))
+        for report in sorted(reports, key=lambda report: report.status is not Status.RUNNING)[:_UNITS_EXPLAINED]:
+            out.rule(plain(f"Why: {report.agent}"), align="left", style="dim")
+            out.print(report, soft_wrap=True)
+        hint = f"bt debug {shlex.quote(recording)}" if recording else "add --record FILE, then bt debug FILE"
+        out.print(plain(f"\nTo ask any unit about any turn: {hint}", "dim"), soft_wrap=True)
+
+    def show_errors(self, summary: Summary) -> None:
+        if count := sum(int(figures["errors"]) for figures in summary.sides.values()):
+            lines = [f"{counted(count, 'tick')} went wrong" + "; the first were" * (count > len(summary.errors)) + ":"]
+            lines += [f"  {fault.actor}: {fault.message}" for fault in summary.errors]
+            console(stderr=True).print(plain("\n".join(lines), "red"), soft_wrap=True)
+
+    def _watch(self, report: TurnReport) -> None:
+        for order in (*report.rejected, *report.stale, *report.skipped):
+            refusal = f"{order.side}'s {order.command.name}, {order.reason}"
+            if refusal in self._refusals or len(self._refusals) < _REFUSALS_COUNTED:
+                self._refusals[refusal] += 1
+        self._standing = self._featured() or self._standing  # a match can end with nobody left
+
+    def _featured(self) -> list[Seat]:
+        """The oldest living actors of the first side that has any, in the order of its roles."""
+        for name, side in self._match.setup.sides.items():
+            if seats := [seat for seat in self._match.seats.values() if seat.side == name]:
+                roles = list(side.roles)
+                return sorted(seats, key=lambda seat: roles.index(seat.role))[:_UNITS_SHOWN]
+        return []
+
+
+def _roll_call(reports: list[Report]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", overflow="fold")
+    table.add_column(overflow="fold")
+    for report in reports:
+        idle = "found nothing to do" if report.status is Status.FAILURE else report.doing
+        table.add_row(plain(report.agent), plain(report.error or report.says or idle))
+    return table
+
+
+def _figures(summary: Summary) -> Table:
+    table = Table(box=SIMPLE_HEAD)
+    table.add_column()
+    for side in summary.sides:
+        table.add_column(plain(side), justify="right", overflow="fold")
+    for figure in dict.fromkeys(figure for figures in summary.sides.values() for figure in figures):
+        values = [figures.get(figure, 0) for figures in summary.sides.values()]
+        if any(values):
+            table.add_row(plain(figure.replace("_", " ")), *(plain(show(value)) for value in values))
+    return table

@@ -1,0 +1,29 @@
+"""Playing whole matches: match files, the world protocol and the runner."""
+
+from bt.matches.files import load_setup, shipped_matches
+from bt.matches.match import Match
+from bt.matches.reports import Fault, Order, Reload, Summary, TurnReport
+from bt.matches.roster import Seat
+from bt.matches.setup import Role, Setup, Side
+from bt.matches.world import Actor, Answer, Piece, Rejected, Stale, World
+
+__all__ = [
+    "Actor",
+    "Answer",
+    "Fault",
+    "Match",
+    "Order",
+    "Piece",
+    "Rejected",
+    "Reload",
+    "Role",
+    "Seat",
+    "Setup",
+    "Side",
+    "Stale",
+    "Summary",
+    "TurnReport",
+    "World",
+    "load_setup",
+    "shipped_matches",
+]

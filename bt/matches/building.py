@@ -1,0 +1,65 @@
+"""Builds a setup's world, after checking the settings against its constructor."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from bt.errors import Error
+from bt.matches.setup import Setup, unknown
+from bt.matches.world import World
+
+WorldFactory = Callable[..., World]
+
+
+def build_world(factory: WorldFactory, setup: Setup) -> World:
+    arguments = world_arguments(factory, setup)
+    try:
+        return factory(**arguments)
+    except ValueError as error:
+        raise Error(f"{setup.name}: {error}") from error
+
+
+def world_arguments(factory: WorldFactory, setup: Setup) -> dict[str, Any]:
+    check_roles(factory, setup)
+    parameters = inspect.signature(factory, eval_str=True).parameters
+    side_settings = {name: side.settings for name, side in setup.sides.items()}
+    always = {"sides": list(setup.sides), "seed": setup.seed}
+    on_request = {
+        "roles": {name: list(side.roles) for name, side in setup.sides.items()},
+        "side_settings": side_settings,
+    }
+    if any(side_settings.values()) and "side_settings" not in parameters:
+        raise Error(f"{setup.name}: the world {setup.world} has no settings for single sides")
+
+    reserved = always.keys() | on_request.keys()
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    known = [name for name, p in parameters.items() if name not in reserved and p.kind is not p.VAR_KEYWORD]
+    for name in setup.settings:
+        if name in reserved or not (takes_any or name in known):
+            raise unknown(f"{setup.name}: the world {setup.world} has no setting", name, known)
+    for name in known:
+        if name not in setup.settings and parameters[name].default is inspect.Parameter.empty:
+            raise Error(f"{setup.name}: the world {setup.world} needs the setting '{name}'")
+
+    arguments = setup.settings | {name: value for name, value in on_request.items() if name in parameters}
+    for name in arguments.keys() & parameters.keys():
+        try:
+            arguments[name] = _convert(arguments[name], parameters[name].annotation)
+        except msgspec.ValidationError as error:
+            raise Error(f"{setup.name}: the setting {name} cannot be {arguments[name]!r}: {error}") from None
+    return always | arguments
+
+
+def _convert(value: Any, annotation: Any) -> Any:
+    return value if annotation is inspect.Parameter.empty else msgspec.convert(value, annotation)
+
+
+def check_roles(factory: WorldFactory, setup: Setup) -> None:
+    """A misspelt role would leave its units standing idle without a word."""
+    known = getattr(factory, "ROLES", None)
+    for name, side in setup.sides.items():
+        for role in side.roles:
+            if known is not None and role not in known:
+                raise unknown(f"{setup.name}: side {name}: the world {setup.world} has no role", role, known)

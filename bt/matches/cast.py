@@ -1,0 +1,40 @@
+"""Loads the tree for each role of each side."""
+
+from pathlib import Path
+
+from bt.errors import Problem, TreeError
+from bt.language.files import gather, open_from_disk
+from bt.language.problems import Problems
+from bt.language.source import read_source
+from bt.matches.reloading import LiveTree, short_path
+from bt.matches.setup import Setup, unknown
+
+
+def load_cast(setup: Setup, engine: str) -> dict[str, dict[str, LiveTree]]:
+    """By side and role. Those with the same file and constants share one tree."""
+    cast: dict[str, dict[str, LiveTree]] = {name: {} for name in setup.sides}
+    loaded: dict[tuple[str, str], LiveTree] = {}
+    problems: list[Problem] = []
+    for name, side in setup.sides.items():
+        declared = {role.tree: _constants(role.tree) if side.constants else [] for role in side.roles.values()}
+        known = dict.fromkeys(constant for constants in declared.values() for constant in constants)
+        for constant in side.constants:
+            if constant not in known:
+                raise unknown(f"{setup.name}: no tree of side {name} has the constant", constant, known)
+        for title, role in side.roles.items():
+            constants = {key: value for key, value in side.constants.items() if key in declared[role.tree]}
+            constants |= role.constants
+            try:
+                if (key := (role.tree, repr(constants))) not in loaded:
+                    loaded[key] = LiveTree(role.tree, engine=engine, constants=constants)
+                cast[name][title] = loaded[key]
+            except TreeError as error:
+                problems += error.problems
+    if problems:
+        raise TreeError(dict.fromkeys(problems))
+    return cast
+
+
+def _constants(tree: str) -> list[str]:
+    files = gather(read_source(short_path(Path(tree))), open_from_disk, Problems())
+    return list(files[-1].section("constants"))

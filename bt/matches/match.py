@@ -1,0 +1,205 @@
+"""The runner: shows each agent its view, takes its commands to the world, and ends the turn."""
+
+import os
+from collections.abc import Callable
+from typing import Self
+
+from msgspec.structs import asdict
+
+from bt.errors import Error, SaveError, TickError
+from bt.matches.building import WorldFactory, build_world
+from bt.matches.reports import Fault, Order, Reload, Summary, Tally, TurnReport
+from bt.matches.roster import Roster, Seat
+from bt.matches.saves import SavedMatch, write_save
+from bt.matches.setup import Setup
+from bt.matches.world import Closing, Listening, Measured, Rejected, Saveable, Stale
+from bt.plan import Command, Plan
+from bt.runtime.agent import Agent
+from bt.state.team import Team
+
+END_TURN = "end_turn"
+_ERRORS_KEPT = 5
+
+
+class Match:
+    """One game in play. Use it in a `with` block, or `close()` it."""
+
+    def __init__(self, setup: Setup, world: WorldFactory, *, engine: str = "py_trees", history: int = 32) -> None:
+        self.setup = setup
+        self.turn = 0
+        """How many turns have been played."""
+        self.observers: list[Callable[[TurnReport], None]] = []
+        """Each is called at the end of each turn."""
+        self._roster = Roster(setup, engine, history)
+        self._tallies = {side: Tally() for side in setup.sides}
+        self._errors: list[Fault] = []
+        self._in_turn = self._closed = False
+        self.world = build_world(world, setup)
+        self._hear = self.world.hear if isinstance(self.world, Listening) else None
+
+    @property
+    def seats(self) -> dict[str, Seat]:
+        """Of the living actors, by id."""
+        return self._roster.seats
+
+    @property
+    def agents(self) -> dict[str, Agent]:
+        return {actor: seat.agent for actor, seat in self.seats.items()}
+
+    @property
+    def teams(self) -> dict[str, Team]:
+        return self._roster.teams
+
+    @property
+    def over(self) -> bool:
+        """The game has ended, or has reached the match's limit on turns."""
+        return self.world.over or self.turn >= self.setup.ticks
+
+    def play(self, ticks: int | None = None) -> Summary:
+        """Play until the game ends or `turn` reaches `ticks`, by default the match's own limit."""
+        limit = self.setup.ticks if ticks is None else ticks
+        while self.turn < limit and not self.world.over:
+            self.step()
+        return self.summary()
+
+    def step(self) -> TurnReport:
+        """Play one turn."""
+        if self._closed:
+            raise Error(f"the match {self.setup.name} is closed")
+        report, self._in_turn = TurnReport(self.turn, self.world.now), True
+        for side, roles in self._roster.trees.items():
+            if roles:
+                self._play_side(side, report)
+        for actor, command, result in self.world.end_turn():
+            if seat := self.seats.get(actor):
+                seat.results[command] = result
+        self._errors += report.errors[: _ERRORS_KEPT - len(self._errors)]
+        self.turn, self._in_turn = self.turn + 1, False
+        for observer in self.observers:
+            observer(report)
+        return report
+
+    def reload(self) -> Reload:
+        """Take up the tree files that have been saved since the last call. Cheap enough for each frame."""
+        return self._roster.reload()
+
+    def summary(self) -> Summary:
+        world = self.world
+        sides = {
+            side: {**asdict(tally), **(world.metrics(side) if isinstance(world, Measured) else {})}
+            for side, tally in self._tallies.items()
+        }
+        winner = world.winner if world.over else None
+        return Summary(self.setup.name, self.setup.seed, winner, self.turn, world.over, sides, self._errors[:])
+
+    def close(self) -> None:
+        """End the world's process, if it has one, and close the agents. Their reports stay readable."""
+        if not self._closed:
+            self._closed = True
+            try:
+                if isinstance(self.world, Closing):
+                    self.world.close()
+            finally:
+                self._roster.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # A turn
+
+    def _play_side(self, side: str, report: TurnReport) -> None:
+        roles, seats, turn = self._roster.trees[side], self.seats, self.turn
+        for actor, role, view in self.world.actors(side):
+            if role not in roles:
+                continue
+            seat = seats.get(actor)
+            if seat and seat.seen == turn:
+                raise Error(f"the world {self.setup.world} listed the actor '{actor}' twice in turn {turn}")
+            if seat and (seat.role != role or seat.side != side):
+                self._carry_out(seat, self._dismiss(seat, report), {}, report)
+                seat = None
+            if not seat:
+                seat = self._roster.add(actor, side, role)
+                self._tallies[side].agents += 1
+            seat.seen = turn
+            if turn % seat.every == seat.phase:
+                self._decide(seat, view, report)
+        for seat in [seat for seat in seats.values() if seat.seen != turn and seat.side == side]:
+            self._dismiss(seat, report)  # the dead have nothing left to cancel
+
+    def _decide(self, seat: Seat, view: object, report: TurnReport) -> None:
+        agent, results, seat.results = seat.agent, seat.results, {}
+        self._tallies[seat.side].decisions += 1
+        try:
+            plan = agent.tick(view, report.now, results or None)
+        except TickError as error:
+            plan = self._note(seat, error, report)
+        if plan.commands or plan.cancelled:
+            self._carry_out(seat, plan, results, report)
+        if self._hear:
+            group = agent.blackboard.get("group") if "group" in agent.tree.memory_types else None
+            self._hear(seat.actor, plan.says, None if group is None else str(group))
+
+    def _dismiss(self, seat: Seat, report: TurnReport) -> Plan:
+        try:
+            return self._roster.remove(seat)
+        except TickError as error:
+            return self._note(seat, error, report)
+
+    def _note(self, seat: Seat, error: TickError, report: TurnReport) -> Plan:
+        report.errors.append(Fault(seat.side, seat.actor, str(error)))
+        self._tallies[seat.side].errors += 1
+        return error.plan
+
+    def _carry_out(self, seat: Seat, plan: Plan, results: dict[int, str], report: TurnReport) -> None:
+        for command in plan.cancelled:
+            if command.id not in results:  # else the world has finished with it, or never took it
+                self.world.cancel(seat.side, seat.actor, command)
+        for command in plan.commands:
+            outcome, reason = self._dispatch(seat, command)
+            order, tally = Order(seat.side, seat.actor, command, reason), self._tallies[seat.side]
+            report.planned.append(order)
+            getattr(report, outcome).append(order)
+            setattr(tally, outcome, getattr(tally, outcome) + 1)
+            if outcome != "dispatched":
+                seat.results[command.id] = f"failed: {reason}" if reason else "failed"
+
+    def _dispatch(self, seat: Seat, command: Command) -> tuple[str, str]:
+        """Which list of the turn report the command belongs in, and why."""
+        if command.name == END_TURN:
+            return "skipped", "only the runner ends the turn"
+        try:
+            self.world.order(seat.side, seat.actor, command)
+        except Rejected as refusal:
+            return "stale" if isinstance(refusal, Stale) else "rejected", str(refusal)
+        return "dispatched", ""
+
+    # Saves
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole match to a JSON file, for `resume_match`. An old save is replaced atomically."""
+        world = self.saveable_world()
+        if self._in_turn or self._closed:
+            raise SaveError("a match can only be saved between turns, and before it is closed")
+        teams, seats = self._roster.save()
+        write_save(path, SavedMatch(self.setup, self.turn, world.save(), teams, seats, self._tallies, self._errors))
+
+    def restore(self, saved: SavedMatch) -> None:
+        """Go on from a save. The match must be new."""
+        world = self.saveable_world()
+        try:
+            world.restore(saved.world)
+            self._roster.restore(saved.teams, saved.seats)
+            self._tallies = {side: saved.tallies[side] for side in self.setup.sides}
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
+            raise SaveError(f"this saved match cannot be restored: {type(error).__name__}: {error}") from error
+        self.turn, self._errors = saved.turn, saved.errors
+
+    def saveable_world(self) -> Saveable:
+        """The world, or `SaveError` if its matches cannot be saved."""
+        if not isinstance(self.world, Saveable):
+            raise SaveError(f"a match in the world {self.setup.world} cannot be saved")
+        return self.world

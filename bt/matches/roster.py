@@ -1,0 +1,103 @@
+"""A match's agents: who plays which role, with which tree, and on which turns."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from bt.errors import Error, TickError
+from bt.matches.cast import load_cast
+from bt.matches.reloading import LiveTree
+from bt.matches.reports import Reload
+from bt.matches.saves import SavedSeat
+from bt.matches.setup import Setup
+from bt.plan import Plan
+from bt.runtime.agent import Agent
+from bt.state.team import Team
+
+
+@dataclass(eq=False, slots=True)
+class Seat:
+    actor: str
+    side: str
+    role: str
+    agent: Agent
+    every: int
+    phase: int
+    """It decides on the turns whose number, divided by `every`, leaves this."""
+    results: dict[int, str] = field(default_factory=dict)
+    """The game's answers, waiting for its next tick."""
+    seen: int = -1
+    """The last turn in which the world listed it."""
+
+
+class Roster:
+    def __init__(self, setup: Setup, engine: str, history: int) -> None:
+        self.trees = load_cast(setup, engine)
+        self.teams = {side: Team() for side in setup.sides}
+        self.seats: dict[str, Seat] = {}
+        self._setup, self._history = setup, history
+        self._loads: Counter[tuple[str, int, int]] = Counter()
+        # What each role plays now: an edit that loads can still be refused by the team.
+        self._playing = {live: live.tree for roles in self.trees.values() for live in roles.values()}
+
+    def add(self, actor: str, side: str, role: str) -> Seat:
+        """Seat a new agent, on the turns when the fewest of its side decide."""
+        tree, every = self._playing[self.trees[side][role]], self._setup.sides[side].roles[role].every
+        phase = min(range(every), key=lambda phase: self._loads[side, every, phase])
+        agent = tree.agent(actor, self.teams[side], self._setup.seed, self._history)
+        return self._seat(Seat(actor, side, role, agent, every, phase))
+
+    def remove(self, seat: Seat) -> Plan:
+        del self.seats[seat.actor]
+        self._loads[seat.side, seat.every, seat.phase] -= 1
+        return seat.agent.close()
+
+    def close(self) -> None:
+        for seat in self.seats.values():
+            with suppress(TickError):  # the match is decided, and the others must be closed too
+                seat.agent.close()
+
+    def reload(self) -> Reload:
+        news = Reload()
+        for live in self._playing:
+            known = str(live.error)
+            if live.refresh():
+                self._take_up(live, news)
+            elif live.error and str(live.error) not in (known, *news.errors):
+                news.errors.append(str(live.error))
+        return news
+
+    def save(self) -> tuple[dict[str, Any], list[SavedSeat]]:
+        return {side: team.save() for side, team in self.teams.items()}, [
+            SavedSeat(seat.actor, seat.side, seat.role, seat.phase, [*seat.results.items()], seat.agent.save())
+            for seat in self.seats.values()
+        ]
+
+    def restore(self, teams: dict[str, Any], seats: list[SavedSeat]) -> None:
+        self.teams = {side: Team.restore(teams[side]) for side in self.teams}
+        for saved in seats:
+            side, role = saved.side, saved.role
+            agent = self.trees[side][role].tree.restore(saved.agent, self.teams[side], self._history)
+            every = self._setup.sides[side].roles[role].every
+            self._seat(Seat(saved.actor, side, role, agent, every, saved.phase % every, dict(saved.results)))
+
+    def _seat(self, seat: Seat) -> Seat:
+        self.seats[seat.actor] = seat
+        self._loads[seat.side, seat.every, seat.phase] += 1
+        return seat
+
+    def _take_up(self, live: LiveTree, news: Reload) -> None:
+        try:
+            for side, roles in self.trees.items():
+                if live in roles.values():
+                    self.teams[side].declare(live.tree.team_variables)
+        except Error as error:
+            news.errors.append(str(error))
+            return
+        self._playing[live] = live.tree
+        if live.tree.name not in news.changed:
+            news.changed.append(live.tree.name)
+        for seat in self.seats.values():
+            if self.trees[seat.side][seat.role] is live and (lost := seat.agent.reload(live.tree)):
+                news.lost[seat.actor] = str(lost)

@@ -1,0 +1,107 @@
+"""The file that holds a saved match."""
+
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
+
+from bt.errors import SaveError
+from bt.language.source import SHIPPED
+from bt.matches.reports import Fault, Tally
+from bt.matches.setup import Setup, find_tree
+from bt.state.saves import pack, seal, unpack, unseal
+
+MAX_BYTES = 256_000_000
+
+
+class SavedSeat(Struct):
+    actor: str
+    side: str
+    role: str
+    phase: int
+    results: list[tuple[int, str]]
+    agent: dict[str, Any]
+
+
+class SavedMatch(Struct):
+    setup: Setup
+    turn: Annotated[int, Meta(ge=0)]
+    world: Any
+    teams: dict[str, Any]
+    seats: list[SavedSeat]
+    tallies: dict[str, Tally]
+    errors: list[Fault]
+
+
+def check_destination(path: str | os.PathLike[str]) -> None:
+    """Raise `SaveError` unless a save can go there without harm."""
+    target = Path(path)
+    if not target.resolve().parent.is_dir():
+        raise SaveError(f"cannot save to {target}: there is no folder {target.parent}")
+    if target.exists() and not (target.is_file() and _is_save_or_empty(target)):
+        raise SaveError(f"{target} is there already and is not a saved match; choose another name")
+
+
+def write_save(path: str | os.PathLike[str], saved: SavedMatch) -> None:
+    check_destination(path)
+    target = Path(path).resolve()
+    setup = _with_trees(saved.setup, lambda tree: _portable(Path(tree), target.parent))
+    # Packed, since JSON may reorder the sides, and would turn the number keys of constants into text.
+    content = asdict(saved) | {"setup": pack(msgspec.to_builtins(setup))}
+    draft = target.with_name(f".{os.getpid()}.{target.name}"[:200])
+    try:
+        with draft.open("w", encoding="ascii") as file:
+            file.write(json.dumps(seal("match", content), separators=(",", ":")))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise SaveError(f"cannot save to {os.fspath(path)}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_save(path: str | os.PathLike[str]) -> SavedMatch:
+    """Its trees are looked for where they were, as seen from the save's folder."""
+    with Path(path).open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        if len(data) > MAX_BYTES:
+            raise SaveError(f"it is over the limit of {MAX_BYTES:,} bytes")
+        content = unseal("match", json.loads(data), dict[str, Any])
+        saved = msgspec.convert(content | {"setup": unpack(content["setup"])}, SavedMatch)
+    except SaveError as error:
+        raise SaveError(f"{os.fspath(path)}: {error}") from None
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise SaveError(f"{os.fspath(path)}: this is not a saved match, or is damaged: {error}") from None
+    folder = Path(path).resolve().parent
+    return replace(saved, setup=_with_trees(saved.setup, lambda tree: find_tree(tree, folder)))
+
+
+def _is_save_or_empty(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(100)
+    return not start or b'"bt match"' in start
+
+
+def _portable(tree: Path, folder: Path) -> str:
+    """Shipped trees go by name, so that the save opens wherever bt is installed."""
+    if tree.is_relative_to(SHIPPED):
+        return tree.relative_to(SHIPPED).as_posix().removesuffix(".yaml")
+    with suppress(ValueError):  # on another drive
+        tree = Path(os.path.relpath(tree, folder))
+    return tree.as_posix()
+
+
+def _with_trees(setup: Setup, change: Callable[[str], str]) -> Setup:
+    sides = {
+        name: replace(side, roles={title: replace(role, tree=change(role.tree)) for title, role in side.roles.items()})
+        for name, side in setup.sides.items()
+    }
+    return replace(setup, sides=sides, flavours={})

@@ -1,0 +1,127 @@
+"""One agent in a recording: puts its pages together again."""
+
+import math
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Raw
+
+from bt.explain.report import Report, report
+from bt.explain.why import Why, why
+from bt.language.definition import Definition, Node
+from bt.record.history import History
+from bt.record.page import Page
+from bt.record.replay import Replayer
+from bt.recording.frames import Frame, FrameReader
+from bt.recording.layout import Head, Newcomer, Tail
+from bt.runtime.tree import Bundle
+
+_FRAMES_CACHED = 128
+_LONGEST_PAGE = 256
+
+
+class Shelf:
+    """What a recording's agents share."""
+
+    def __init__(self, file: FrameReader) -> None:
+        self.file = file
+        self.bundles: list[Bundle] = []
+        self.parts = lru_cache(_FRAMES_CACHED)(lambda frame: file.read(frame, dict[int, Raw]))
+        self._replayers: dict[int, Replayer] = {}
+
+    def replayer(self, tree: int) -> Replayer:
+        if tree not in self._replayers:
+            self._replayers[tree] = Replayer(self.bundles[tree].definition())
+        return self._replayers[tree]
+
+
+class RecordedAgent(History):
+    """It answers as the live agent did, for every tick."""
+
+    def __init__(self, shelf: Shelf, number: int, name: str, newcomer: Newcomer) -> None:
+        super().__init__(newcomer.id)
+        self.name, self.side, self.role = name, newcomer.side, newcomer.role
+        self._shelf, self._number, self._first = shelf, number, newcomer.first
+        self._first_turn, self._every = newcomer.turn, newcomer.every
+        self.frames: list[Frame] = []
+        self.stops = array("q")
+        """For each of `frames`, the tick before which its part stops."""
+        self.closed_at: int | None = None
+
+    def __repr__(self) -> str:
+        return f"<RecordedAgent {self.name!r}>"
+
+    @property
+    def ticks(self) -> range:
+        return range(self._first, self.stops[-1] if self.stops else self._first)
+
+    @property
+    def closed(self) -> bool:
+        return self.closed_at == self.ticks.stop
+
+    def report(self, tick: int | None = None) -> Report:
+        return report(self, tick)
+
+    def why(self, node: str | Node, tick: int | None = None) -> Why:
+        return why(self, node, tick)
+
+    def tree(self, tick: int | None = None) -> Definition:
+        """The tree that it had at that tick, by default the last."""
+        return self.page_at(self.resolve(tick))[0].definition
+
+    def turn_of(self, tick: int) -> int:
+        return self._first_turn + (tick - self._first) * self._every
+
+    def tick_in(self, turn: int) -> int | None:
+        """Its last tick in or before that turn."""
+        position = bisect_right(self.ticks, turn, key=self.turn_of)
+        return self.ticks[position - 1] if position else None
+
+    def tick_at(self, now: float) -> int | None:
+        """Its last tick at or before that game time."""
+
+        def time_of(tick: int) -> float:
+            # A tick whose inputs could not be read has no time of its own.
+            times = (self.tick(earlier).now for earlier in range(tick, self._first - 1, -1))
+            return next((time for time in times if time is not None), -math.inf)
+
+        position = bisect_right(self.ticks, now, key=time_of)
+        return self.ticks[position - 1] if position else None
+
+    def page_at(self, tick: int) -> tuple[Replayer, Page]:
+        head = self._head_at(tick)
+        return self._shelf.replayer(head.tree), head.page
+
+    def _head_at(self, tick: int) -> Head:
+        position = bisect_right(self.stops, tick)
+        # A page that was open through several flushes begins in an earlier frame.
+        for start in range(position, max(-1, position - _LONGEST_PAGE), -1):
+            if any(isinstance(part, Head) and part.page.first <= tick for part in self._parts(start)):
+                for head in self._whole_pages(start):
+                    ticks = head.page.ticks
+                    if tick in ticks and len(ticks) <= _LONGEST_PAGE and head.tree < len(self._shelf.bundles):
+                        return head
+                break
+        raise self._shelf.file.damaged(self.frames[-1].start, f"tick {tick} of {self.name} is missing")
+
+    def _whole_pages(self, start: int) -> Iterator[Head]:
+        head = None
+        for position in range(start, len(self.frames)):
+            for part in self._parts(position):
+                if isinstance(part, Head):
+                    if head:
+                        yield head
+                    head = part
+                elif head:
+                    page = head.page
+                    page.tape += part.tape
+                    page.answers, page.stop, page.fault = [*page.answers, *part.answers], part.stop, part.fault
+        if head:
+            yield head
+
+    def _parts(self, position: int) -> list[Head | Tail]:
+        frame = self.frames[position]
+        data = self._shelf.parts(frame).get(self._number, b"")
+        return self._shelf.file.decode(frame, data, list[Head | Tail])

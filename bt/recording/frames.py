@@ -1,0 +1,181 @@
+"""The container: a first line naming the format, then checksummed frames of compressed MessagePack.
+
+Frames are only ever appended, so a file is sound up to its last whole frame, whatever stopped the writer.
+"""
+
+import os
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeVar
+
+import msgspec
+from msgspec.msgpack import Ext
+
+from bt.errors import Error
+
+T = TypeVar("T")
+
+VERSION = 1
+MAX_FRAME_BYTES = 64_000_000
+"""Once unpacked."""
+
+_MAGIC = b"\x89bt recording "
+_HEAD = struct.Struct("<cI")
+_CHECK = struct.Struct("<I")
+_LONG_NUMBER, _ODD_TEXT = 1, 2
+
+
+class RecordingError(Error):
+    """A recording cannot be written, or cannot be read."""
+
+
+class Frame(NamedTuple):
+    kind: bytes
+    start: int
+    end: int
+
+
+def is_recording(path: str | os.PathLike[str]) -> bool:
+    """By its first bytes, whatever its name."""
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+def encode(content: object) -> msgspec.Raw:
+    try:
+        try:
+            return msgspec.Raw(msgspec.msgpack.encode(content))
+        except (OverflowError, UnicodeError):
+            plain = msgspec.to_builtins(content, builtin_types=[bytes, bytearray])
+            return msgspec.Raw(msgspec.msgpack.encode(_escaped(plain)))
+    except (TypeError, RecursionError) as error:
+        raise RecordingError(f"cannot record something that is not plain data: {error}") from None
+
+
+def _escaped(value: Any) -> Any:
+    """MessagePack has no numbers past 64 bits, nor text with half a surrogate pair."""
+    match value:
+        case int() if not -(2**63) <= value < 2**64:
+            return Ext(_LONG_NUMBER, value.to_bytes(value.bit_length() // 8 + 1, signed=True))
+        case str() if any("\ud800" <= character <= "\udfff" for character in value):
+            return Ext(_ODD_TEXT, value.encode(errors="surrogatepass"))
+        case list() | tuple():
+            return [_escaped(item) for item in value]
+        case dict():
+            return {_escaped(key): _escaped(item) for key, item in value.items()}
+    return value
+
+
+def _unescaped(code: int, data: memoryview) -> int | str:
+    return int.from_bytes(data, signed=True) if code == _LONG_NUMBER else str(data, errors="surrogatepass")
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(shape, ext_hook=_unescaped)
+
+
+def pack(kind: bytes, content: object) -> bytes:
+    if len(data := encode(content)) > MAX_FRAME_BYTES:
+        raise RecordingError(f"one piece of the recording is over the limit of {MAX_FRAME_BYTES:,} bytes")
+    body = zlib.compress(memoryview(data), 1)
+    head = _HEAD.pack(kind, len(body))
+    return head + _CHECK.pack(zlib.crc32(head)) + body
+
+
+class FrameWriter:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._name, target = os.fspath(path), Path(path)
+        with self._writing():
+            if is_recording(target):
+                target.resolve().unlink()  # not emptied: another game may still be writing to it
+            elif target.is_file() and target.stat().st_size:
+                raise RecordingError(f"{self._name} is there already and is not a recording; choose another name")
+            self._file = target.open("wb", buffering=0)
+        # The random mark lets a reader tell that the file has been replaced under it.
+        self.write([b"%s%d %s\n" % (_MAGIC, VERSION, os.urandom(6).hex().encode())])
+
+    def write(self, frames: Iterable[bytes]) -> None:
+        data = memoryview(b"".join(frames))
+        with self._writing():
+            while data:
+                data = data[self._file.write(data) :]
+
+    def close(self) -> None:
+        with self._writing():
+            self._file.close()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if hasattr(self, "_file"):
+                self._file.close()
+            raise RecordingError(f"cannot write the recording {self._name}: {error.strerror}") from None
+
+
+class FrameReader:
+    """Reads frames on demand. It holds the file open only while it reads."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.name, self.path = os.fspath(path), Path(path).absolute()
+        if not is_recording(path):
+            state = "is not a recording" if self.path.exists() else "does not exist"
+            raise RecordingError(f"{self.name} {state}; make one with --record FILE")
+        with self.path.open("rb") as file:
+            self._first_line = file.readline(40)
+        if not self._first_line.startswith(b"%s%d " % (_MAGIC, VERSION)):
+            raise RecordingError(f"{self.name} is damaged, or was written by a newer release of bt")
+        self._scanned = len(self._first_line)
+
+    def new_frames(self) -> Iterator[Frame]:
+        """The whole frames that have not been seen yet."""
+        with self._open() as file:
+            size = os.fstat(file.fileno()).st_size
+            while (start := self._scanned + _HEAD.size + _CHECK.size) <= size:
+                file.seek(self._scanned)
+                head, check = file.read(_HEAD.size), file.read(_CHECK.size)
+                if check != _CHECK.pack(zlib.crc32(head)):
+                    raise self.damaged(self._scanned, "a checksum is wrong")
+                kind, length = _HEAD.unpack(head)
+                if start + length > size:
+                    return
+                yield Frame(kind, start, start + length)
+                self._scanned = start + length
+
+    def read(self, frame: Frame, shape: type[T]) -> T:
+        with self._open() as file:
+            file.seek(frame.start)
+            body = file.read(frame.end - frame.start)
+        unpacker = zlib.decompressobj()
+        try:
+            data = unpacker.decompress(body, MAX_FRAME_BYTES)
+        except zlib.error:
+            raise self.damaged(frame.start, "a checksum is wrong") from None
+        if not unpacker.eof:
+            raise self.damaged(frame.start, "a frame is cut short or too large")
+        return self.decode(frame, data, shape)
+
+    def decode(self, frame: Frame, data: Any, shape: type[T]) -> T:
+        try:
+            content: T = _decoder(shape).decode(data)  # type: ignore[arg-type]
+        except (ValueError, TypeError, RecursionError) as error:
+            raise self.damaged(frame.start, str(error)) from None
+        return content
+
+    def damaged(self, offset: int, cause: str) -> RecordingError:
+        return RecordingError(f"{self.name} is damaged near byte {offset:,}: {cause}")
+
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        with self.path.open("rb") as file:
+            if file.read(len(self._first_line)) != self._first_line:
+                raise RecordingError(f"{self.name} has been replaced by another recording; open it again")
+            yield file

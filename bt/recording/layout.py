@@ -1,0 +1,76 @@
+"""What the frames of a recording hold.
+
+The file opens with an OPENING. Each flush then adds any number of PAGES and TURNS frames, and one INDEX that
+describes them. A reader loads only the indexes, and ignores frames whose index is not there yet.
+"""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from bt.matches.reports import Fault as TickFault
+from bt.matches.reports import Order, Summary
+from bt.matches.world import Piece
+from bt.record.page import Fault, Page
+from bt.runtime.tree import Bundle
+
+OPENING, PAGES, TURNS, INDEX = b"O", b"P", b"T", b"I"
+Count = Annotated[int, Meta(ge=0, le=2**62)]
+
+
+class Opening(Struct):
+    about: dict[str, Any] = {}
+    terrain: list[str] | None = None
+
+
+class Head(Struct, array_like=True, tag=0):
+    """A page, as far as it had got."""
+
+    tree: Count
+    page: Page
+
+
+class Tail(Struct, array_like=True, tag=1):
+    """More of the agent's last page."""
+
+    tape: bytes
+    answers: list[Any]
+    stop: Count
+    fault: Fault | None
+
+
+class Turn(Struct, array_like=True):
+    """One turn of a match."""
+
+    number: int
+    now: float
+    pieces: list[Piece]
+    """As they stood when the agents decided."""
+    rejected: list[Order]
+    """Stale and skipped commands too, each with its reason."""
+    errors: list[TickFault]
+
+
+class Newcomer(Struct, array_like=True):
+    id: Any
+    side: str
+    role: str
+    first: Count
+    turn: Count
+    """When it had its first tick here; it has one in `every` turns. Outside a match, a turn is a tick."""
+    every: Annotated[int, Meta(ge=1)] = 1
+
+
+class Index(Struct):
+    """Trees and agents are numbered in the order in which the file first lists them."""
+
+    trees: list[Bundle] = []
+    agents: list[Newcomer] = []
+    pages: list[tuple[list[Count], list[Count]]] = []
+    """For each PAGES frame: the agents in it, and the tick before which each one's part stops."""
+    turns: list[Count] = []
+    """How many each TURNS frame holds."""
+    closed: list[tuple[Count, Count]] = []
+    """Agents, each with the tick before which it was closed."""
+    finished: bool = False
+    summary: Summary | None = None

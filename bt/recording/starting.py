@@ -1,0 +1,47 @@
+"""Starting a recording, of a whole program or of one match."""
+
+import os
+
+from bt.matches import Match, Piece, TurnReport
+from bt.matches.world import Mapped
+from bt.recording.layout import Newcomer, Opening, Turn
+from bt.recording.writer import Recorder
+from bt.runtime.recorded import Recorded
+
+
+def start_recording(path: str | os.PathLike[str], match: Match | None = None) -> Recorder:
+    """Write every tick of every agent to a file from now on or, given a match, its agents and its map.
+
+    An older recording of that name is replaced; any other file is refused.
+    """
+    if match is None:
+        return Recorder(path, unseated)
+
+    setup, mapped = match.setup, match.world if isinstance(match.world, Mapped) else None
+
+    def describe(agent: Recorded) -> Newcomer | None:
+        seat = match.seats.get(agent.id)  # type: ignore[arg-type]
+        if not (seat and seat.agent is agent):
+            return None
+        return Newcomer(agent.id, seat.side, seat.role, agent.next_tick, match.turn, seat.every)
+
+    def pieces() -> list[Piece]:
+        return list(mapped.pieces()) if mapped else []
+
+    standing = pieces()
+
+    def add_turn(report: TurnReport) -> None:
+        nonlocal standing
+        refused = [*report.rejected, *report.stale, *report.skipped]
+        recorder.add_turn(Turn(report.number, report.now, standing, refused, report.errors))
+        standing = pieces()
+
+    about = {"match": setup.name, "world": setup.world, "seed": setup.seed, "sides": list(setup.sides)}
+    recorder = Recorder(path, describe, Opening(about, list(mapped.terrain()) if mapped else None), match.summary)
+    match.observers.append(add_turn)
+    return recorder
+
+
+def unseated(agent: Recorded, side: str = "") -> Newcomer:
+    """An agent outside any match. Its role is its tree's name."""
+    return Newcomer(agent.id, side, agent.tree.name, agent.next_tick, agent.next_tick)

@@ -1,0 +1,72 @@
+"""The games that trees can play, by name. Each is imported only when a match asks for it."""
+
+import os
+from contextlib import ExitStack
+from importlib.metadata import EntryPoint, entry_points
+
+from bt.errors import Error
+from bt.matches import Match, Setup, load_setup
+from bt.matches.building import WorldFactory, check_roles, world_arguments
+from bt.matches.cast import load_cast
+from bt.matches.saves import read_save
+from bt.matches.setup import unknown
+from bt.runtime.tree import Tree
+
+ENTRY_POINTS = "bt.worlds"
+
+_SHIPPED = {
+    "skirmish": "bt.worlds.skirmish:Skirmish",
+    "warzone": "bt.worlds.warzone:Warzone",
+    "empire": "bt.worlds.empire:Empire",
+    "battle": "bt.worlds.battle:Battle",
+}
+_registered: dict[str, WorldFactory] = {}
+
+
+def register_world(name: str, world: WorldFactory) -> None:
+    """Let match files name this world."""
+    if name in _SHIPPED:
+        raise Error(f"'{name}' is a shipped world; give yours another name")
+    _registered[name] = world
+
+
+def find_world(name: str) -> WorldFactory:
+    """A registered, shipped or installed world. The name is only looked up, so a file cannot import by it."""
+    if name in _registered:
+        return _registered[name]
+    if name in _SHIPPED:
+        entry = EntryPoint(name, _SHIPPED[name], ENTRY_POINTS)
+    elif name in (installed := entry_points(group=ENTRY_POINTS)).names:
+        entry = installed[name]
+    else:
+        error = unknown("there is no world", name, [*_registered, *_SHIPPED, *sorted(installed.names)])
+        raise type(error)(f"{error}\nA world of your own comes in through --plugin FILE.py.")
+    world: WorldFactory = entry.load()
+    return world
+
+
+def check_match(setup: Setup) -> list[Tree]:
+    """Check all that can be checked without building the world, flavours included. Gives the trees."""
+    world_arguments(world := find_world(setup.world), setup)
+    everyone = setup.seated(setup.flavours | setup.sides)
+    check_roles(world, everyone)
+    cast = load_cast(everyone, "fused")
+    return list(dict.fromkeys(live.tree for roles in cast.values() for live in roles.values()))
+
+
+def start_match(
+    match: Setup | str | os.PathLike[str], *, seed: int | None = None, engine: str = "py_trees", history: int = 32
+) -> Match:
+    """Set up a match from a `Setup`, a match file or a shipped match's name. Close it after use."""
+    setup = match if isinstance(match, Setup) else load_setup(match)
+    return Match(setup.with_seed(seed), find_world(setup.world), engine=engine, history=history)
+
+
+def resume_match(path: str | os.PathLike[str], *, engine: str = "py_trees", history: int = 32) -> Match:
+    """Carry on from a file written by `match.save(path)`, with the trees as they are now."""
+    saved = read_save(path)
+    with ExitStack() as on_failure:
+        match = on_failure.enter_context(start_match(saved.setup, engine=engine, history=history))
+        match.restore(saved)
+        on_failure.pop_all()
+    return match
