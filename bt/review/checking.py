@@ -56,10 +56,13 @@ def check(names: Iterable[str | os.PathLike[str]], inspections: Sequence[Inspect
     checker = _Checker(inspections)
     for path in map(find, names):
         checker.take(path)
-    for path, sort in list(checker.findings.checked.items()):
+    findings = checker.findings
+    # Matches come last, since they know their trees only by absolute paths.
+    for path, sort in sorted(findings.checked.items(), key=lambda pair: pair[1] == "match"):
         checker.check(path, sort)
-    checker.findings.problems = sorted(set(checker.findings.problems))
-    return checker.findings
+    once = {(os.path.realpath(one.place.file), one.place[1:], one.message): one for one in findings.problems[::-1]}
+    findings.problems = sorted(once.values())
+    return findings
 
 
 class _Checker:
@@ -91,7 +94,7 @@ class _Checker:
 
     def tree(self, path: Path) -> None:
         definition = load_definition(path)
-        self.findings.read.update(file.source.path for file in definition.files if file.source.path)
+        self.findings.read.update(_paths(definition))
         for inspect in self.inspections:
             self.findings.problems += inspect(definition)
 
@@ -105,11 +108,17 @@ class _Checker:
 
     def match(self, path: Path) -> None:
         from bt.matches import load_setup
+        from bt.worlds import check_match
 
-        setup = load_setup(path)
-        for side in (*setup.sides.values(), *setup.flavours.values()):
-            for role in side.roles.values():
-                self.findings.read.add(Path(role.tree))
+        for tree in check_match(load_setup(path)):
+            self.check(tree.files[-1], "tree")
 
     def scenarios(self, path: Path) -> None:
-        pass
+        from bt.review.scenarios import read_suite
+
+        suite = read_suite(path)
+        self.findings.read.update(suite.tables, _paths(suite.definition))
+
+
+def _paths(definition: Definition) -> list[Path]:
+    return [file.source.path for file in definition.files if file.source.path]

@@ -23,6 +23,23 @@ def is_scenario_file(path: Path) -> bool:
     return path.name.endswith((".test.yaml", ".test.yml"))
 
 
+def tested_by(scenarios: Path) -> Path:
+    """NAME.yaml, for NAME.test.yaml or NAME.anything.test.yaml."""
+    stem = scenarios.name.rsplit(".", 2)[0]
+    names = [name + ending for name in (stem, stem.rpartition(".")[0]) for ending in (".yaml", ".yml") if name]
+    choices = [scenarios.with_name(name) for name in names or ["tree.yaml"]]
+    return next((path for path in choices if path != scenarios and path.is_file()), choices[0])
+
+
+def scenario_files(path: Path) -> list[Path]:
+    """Those in a folder, those beside a tree, or the file itself."""
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on overlong names
+        return list(filter(is_scenario_file, yaml_files(path)))
+    if sort_of(path) != "tree" or not os.path.isfile(path):  # noqa: PTH113
+        return [path]
+    return sorted(other for other in path.parent.iterdir() if is_scenario_file(other) and tested_by(other) == path)
+
+
 def find(name: str | os.PathLike[str]) -> Path:
     """A file or folder of the user's or, failing that, a shipped tree, match or folder of that name."""
     choices = (Path(name), locate(name), SHIPPED / "matches" / f"{name}.yaml", SHIPPED / name)

@@ -9,7 +9,7 @@ import click
 
 from bt.cli.options import plugin_option
 from bt.cli.output import print_json
-from bt.review.words import counted
+from bt.text import counted
 
 if TYPE_CHECKING:
     from bt.review.checking import Findings

@@ -1,8 +1,28 @@
-"""What is legal but probably not meant."""
+"""What is legal, but probably not meant.
+
+A warning that designers learn to ignore is worse than none, so each rule here gives way to the idioms of sound trees.
+"""
 
 from bt.errors import Problem
 from bt.language.definition import Definition
+from bt.review.warnings.arithmetic import fixed_answers
+from bt.review.warnings.findings import CODES, Finding
+from bt.review.warnings.flow import flow_mistakes
+from bt.review.warnings.lookups import missing_members
+from bt.review.warnings.silence import Silences
+from bt.review.warnings.usage import idle_declarations
+
+__all__ = ["CODES", "Finding", "Silences", "warnings_of"]
+
+_RULES = (flow_mistakes, idle_declarations, fixed_answers, missing_members)
 
 
 def warnings_of(definition: Definition) -> list[Problem]:
-    return list(definition.warnings)
+    """All that are not silenced, the loader's own included. A `silence` with an unknown code is an error."""
+    findings = [finding for rule in _RULES for finding in rule(definition)]
+    for place, message, hint, code in definition.warnings:
+        around = (node for node in definition.nodes if node.place.file == place.file)
+        nodes = [node for node in around if node.written.line <= place.line <= node.written.last_line]
+        findings.append(Finding(code, place, message, hint, nodes[-1:]))
+    silences = Silences(definition)
+    return sorted({*silences.filter(findings), *silences.faults()})

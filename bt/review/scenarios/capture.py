@@ -1,0 +1,109 @@
+"""Turning a recorded tick into a scenario.
+
+A scenario starts from a new agent, so it must also play the earlier ticks that left the agent as it was: the one
+that started the running branch, or shut a cooldown. Which those are is found by trying.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from bt.errors import Error
+from bt.language.definition import Definition
+from bt.language.source import SHIPPED
+from bt.record.history import History
+from bt.record.tick import Tick
+from bt.review.scenarios.reading import read_suite
+from bt.review.scenarios.running import Runner
+from bt.review.scenarios.writing import scenario_text
+
+_SPANS = (8, 64, 512, 4096)
+_LONGEST_RUN = 64
+
+
+@dataclass
+class Saved:
+    path: Path
+    doubts: list[str]
+
+    def __str__(self) -> str:
+        return " ".join([f"Wrote {self.path}.", *self.doubts])
+
+
+def save_scenario(history: History, number: int | None = None, path: Path | None = None) -> Saved:
+    """Write a new file that expects what the agent did at that tick. No file is ever overwritten."""
+    tick = history.tick(number)
+    if not tick.visits:
+        raise Error(f"tick {tick.number} of {tick.agent} has no inputs on record: {tick.error}")
+    path = path or _free_name(tick)
+    tree, doubts = _tree_from(path.parent, tick.definition)
+    ticks = None
+    if any(node.kind.key == "do" for node in tick.definition.nodes):
+        doubts.append("It has not been tried, since that would run the game's Python actions.")
+    elif not (ticks := _fewest(history, tick)):
+        doubts.append("It does not pass as it stands: the tick depends on more of the past than it holds.")
+    if not ticks:
+        fresh = all(visit.started for visit in tick.visits)
+        ticks = [tick] if fresh else [*_landmarks(_before(history, tick, _LONGEST_RUN)), tick]
+    with path.open("x", encoding="utf-8") as file:
+        file.write(scenario_text(ticks, tree))
+    return Saved(path, doubts)
+
+
+def _free_name(tick: Tick) -> Path:
+    stem = re.sub(r"[^\w-]+", "_", Path(tick.definition.files[-1].source.name).stem)[:60]
+    agent = re.sub(r"[^\w-]+", "_", str(tick.agent))[:60]
+    paths = (Path(f"{stem}.{agent}-{tick.number}{f'-{n}' * (n > 1)}.test.yaml") for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def _tree_from(folder: Path, definition: Definition) -> tuple[str, list[str]]:
+    """How a file in that folder names the tree. A recording knows only what the game called it."""
+    source = definition.files[-1].source
+    name = Path(source.name)
+    for path in (source.path or name, folder / name, folder / name.name, SHIPPED.parent / name):
+        if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names
+            if path.resolve().is_relative_to(SHIPPED) and not folder.resolve().is_relative_to(SHIPPED):
+                return path.resolve().relative_to(SHIPPED).with_suffix("").as_posix(), []
+            return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix(), []
+    return name.as_posix(), [f"The tree {name} was not found from here, so correct its 'tree:' line."]
+
+
+def _fewest(history: History, tick: Tick) -> list[Tick] | None:
+    earlier = next((ticks for ticks in _attempts(history, tick) if _reproduces([*ticks, tick])), None)
+    if earlier is None:
+        return None
+    for one in list(earlier):
+        if _reproduces([*(others := [other for other in earlier if other is not one]), tick]):
+            earlier = others
+    return [*earlier, tick]
+
+
+def _attempts(history: History, tick: Tick) -> Iterator[list[Tick]]:
+    yield []
+    for span in _SPANS:
+        yield _landmarks(_before(history, tick, span))
+        if span <= _LONGEST_RUN:
+            yield list(_before(history, tick, span))
+
+
+def _before(history: History, tick: Tick, span: int) -> Iterator[Tick]:
+    earlier = history.replay(tick.number - span, tick.number)
+    return (one for one in earlier if one.definition is tick.definition and not one.error)
+
+
+def _landmarks(ticks: Iterator[Tick]) -> list[Tick]:
+    """For each node, the last tick in which it started, and the last in which it finished each way."""
+    last = {(visit.node, visit.started, visit.status): tick for tick in ticks for visit in tick.visits}
+    return sorted(set(last.values()), key=lambda tick: tick.number)
+
+
+def _reproduces(ticks: list[Tick]) -> bool:
+    try:
+        suite = read_suite(Path("scenario"), ticks[-1].definition, scenario_text(ticks, "tree"))
+    except Error:  # as when it is past a limit of size
+        return False
+    return Runner(suite, "fused").run(suite.scenarios[0]).passed
