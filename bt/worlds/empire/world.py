@@ -1,0 +1,143 @@
+"""The empire game as the runner sees it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from bt.errors import Error, SaveError
+from bt.matches.world import Actor, Answer, Piece, Stale
+from bt.plan import Command
+from bt.worlds.empire import diplomacy, economy, rules, sight, war
+from bt.worlds.empire.cabinet import Cabinet
+from bt.worlds.empire.creation import MOST_EMPIRES, MOST_STARS, Leader, create
+from bt.worlds.empire.orders import read_order
+from bt.worlds.empire.state import Galaxy, Stack, average
+from bt.worlds.empire.views import OFFICES
+
+
+class Empire:
+    """Three quarters of the galaxy's people win it at once; after the last turn, the most people do."""
+
+    ROLES = tuple(OFFICES)
+
+    def __init__(
+        self,
+        sides: Sequence[str],
+        seed: int = 0,
+        *,
+        stars: Annotated[int, Meta(ge=2, le=MOST_STARS)] = 7,
+        turns: Annotated[int, Meta(ge=1)] = 150,
+        side_settings: dict[str, Leader] | None = None,
+    ) -> None:
+        """`stars` is the number for each empire."""
+        if not 2 <= len(set(sides)) == len(sides) <= MOST_EMPIRES:
+            raise Error(f"a galaxy holds 2 to {MOST_EMPIRES} empires with different names, not {len(sides)}")
+        self._galaxy = create(sides, seed, stars, turns, side_settings or {})
+        self._begin_turn()
+
+    @property
+    def now(self) -> float:
+        return self._galaxy.turn
+
+    @property
+    def over(self) -> bool:
+        people = self._people.values()
+        return self._galaxy.turn >= self._galaxy.last_turn or max(people) >= rules.MAJORITY * sum(people)
+
+    @property
+    def winner(self) -> str | None:
+        leaders = [name for name, people in self._people.items() if people == max(self._people.values())]
+        return leaders[0] if self.over and len(leaders) == 1 else None
+
+    def actors(self, side: str) -> Iterator[Actor]:
+        cabinet = self._cabinets[side]
+        for role, office in OFFICES.items() if cabinet.colonies else ():
+            for subject, view in office(cabinet):
+                actor = _actor(side, role, subject)
+                self._desks[actor] = role, subject
+                yield Actor(actor, role, cabinet.common | view)
+
+    def order(self, side: str, actor: str, command: Command) -> None:
+        if actor not in self._desks:
+            raise Stale(f"{actor} is not in office")
+        role, subject = self._desks[actor]
+        read_order(role, command).obey(self._cabinets[side], subject)
+        self._answers.append(Answer(actor, command.id, "done"))
+
+    def cancel(self, side: str, actor: str, command: Command) -> None:
+        """Every command takes effect at once, so there is nothing to withdraw."""
+
+    def end_turn(self) -> list[Answer]:
+        galaxy, answers = self._galaxy, self._answers
+        diplomacy.negotiate(galaxy, galaxy.random(f"spies {galaxy.turn}"))
+        for orbit in galaxy.orbits().values():
+            war.fight(galaxy, orbit)
+        galaxy.stacks = [stack for stack in galaxy.stacks if stack.count]
+        orbits = galaxy.orbits()
+        for star in galaxy.stars.values():
+            war.besiege(galaxy, star, orbits[star.id])
+            war.settle(galaxy, star, orbits[star.id])
+        for realm in galaxy.realms.values():
+            economy.work(galaxy, realm, orbits)
+        galaxy.turn += 1
+        war.regroup(galaxy)
+        self._begin_turn()
+        return answers
+
+    def terrain(self) -> Sequence[str]:
+        return [" " * self._galaxy.width] * self._galaxy.width
+
+    def pieces(self) -> Iterator[Piece]:
+        galaxy = self._galaxy
+        for star in galaxy.stars.values():
+            if colony := star.colony:
+                yield Piece(_actor(colony.owner, "governor", star.id), colony.owner, "colony", "O", star.x, star.y)
+            else:
+                yield Piece(star.id, None, "star", "*", star.x, star.y)
+        for stack in (stack for stack in galaxy.stacks if stack.ship != "base"):
+            end = galaxy.stars[stack.star]
+            start = galaxy.stars.get(stack.origin, end)
+            left = max(0, stack.arrives - galaxy.turn) / max(1, stack.arrives - stack.departed)
+            x, y = end.x + (start.x - end.x) * left, end.y + (start.y - end.y) * left
+            beside = 0 if left else 1 if x < galaxy.width / 2 else -1  # so as not to hide the star
+            symbol = rules.HULLS[stack.ship].symbol
+            yield Piece(_actor(stack.owner, "captain", stack), stack.owner, stack.ship, symbol, x + beside, y)
+
+    def metrics(self, side: str) -> dict[str, float]:
+        realm, colonies = self._galaxy.realms[side], self._cabinets[side].colonies
+        return {
+            "population": round(self._people[side], 1),
+            "colonies": len(colonies),
+            "conquests": realm.conquests,
+            "fleet": round(self._galaxy.fleet(side)),
+            "tech": round(average(realm.tech), 1),
+            "mines": sum(colony.mines for _, colony in colonies),
+            "shipyards": realm.shipyards,
+        }
+
+    def save(self) -> Any:
+        return msgspec.json.decode(msgspec.json.encode(self._galaxy))
+
+    def restore(self, saved: Any) -> None:
+        try:
+            self._galaxy = msgspec.convert(saved, Galaxy)
+        except msgspec.ValidationError as error:
+            raise SaveError(f"this is not a saved empire game: {error}") from None
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        galaxy, orbits = self._galaxy, self._galaxy.orbits()
+        reach = {name: sight.in_reach(galaxy, realm) for name, realm in galaxy.realms.items()}
+        sight.look(galaxy, reach, orbits)
+        self._cabinets = {name: Cabinet(galaxy, realm, reach[name], orbits) for name, realm in galaxy.realms.items()}
+        self._people = {name: galaxy.population(name) for name in galaxy.realms}
+        self._desks: dict[str, tuple[str, Any]] = {}
+        self._answers: list[Answer] = []
+
+
+def _actor(side: str, role: str, subject: object) -> str:
+    if subject is None:
+        return f"{side}-{role}"
+    return f"{side}-{role}-{subject.id if isinstance(subject, Stack) else subject}"

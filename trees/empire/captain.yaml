@@ -1,0 +1,17 @@
+name: captain
+about: Leads one stack through one turn of a battle.
+include: [vocabulary.yaml, ../retreat.yaml, ../rotp/target_choice.yaml]
+
+root:
+  sequence:
+    - use: retreat
+    - selector:
+        - name: Break off
+          if: retreat
+          command: retreat
+        - name: Fight
+          sequence:
+            - use: target_choice
+            - if: target != NO_ID
+              command: fire
+              with: {target: target}

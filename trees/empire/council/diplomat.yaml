@@ -1,0 +1,19 @@
+name: council diplomat
+about: Starts no war of its own, and offers the general's victim no pact.
+extends: ../diplomat.yaml
+include: memory.yaml
+
+root:
+  selector:
+    - name: Lull the victim
+      if: rival == victim and not is_war(treaty)
+      say: Keeping {victim} off its guard
+      use: announce
+      with: {stance: stand_down}
+    - use: base.root
+
+subtrees:
+  war_decision:
+    name: Leave war to the general
+    set:
+      route: Route.none
