@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from msgspec.structs import asdict
@@ -70,6 +71,8 @@ class Match:
         for side, roles in self._roster.trees.items():
             if roles:
                 self._play_side(side, report)
+        for dead in [seat for seat in self.seats.values() if seat.seen != self.turn]:
+            self._dismiss(dead, report)  # it has nothing left to cancel
         for actor, command, result in self.world.end_turn():
             if seat := self.seats.get(actor):
                 seat.results[command] = result
@@ -117,18 +120,24 @@ class Match:
                 continue
             seat = seats.get(actor)
             if seat and seat.seen == turn:
-                raise Error(f"the world {self.setup.world} listed the actor '{actor}' twice in turn {turn}")
-            if seat and (seat.role != role or seat.side != side):
-                self._carry_out(seat, self._dismiss(seat, report), {}, report)
-                seat = None
-            if not seat:
-                seat = self._roster.add(actor, side, role)
-                self._tallies[side].agents += 1
+                raise Error(
+                    f"the world {self.setup.world} listed the actor '{actor}' twice in turn {turn}; ids must be unique"
+                )
+            if not seat or seat.role != role or seat.side != side:
+                seat = self._seat(actor, side, role, report)
             seat.seen = turn
             if turn % seat.every == seat.phase:
                 self._decide(seat, view, report)
-        for seat in [seat for seat in seats.values() if seat.seen != turn and seat.side == side]:
-            self._dismiss(seat, report)  # the dead have nothing left to cancel
+
+    def _seat(self, actor: str, side: str, role: str, report: TurnReport) -> Seat:
+        """A new agent, for a new actor or for one that has been promoted or captured."""
+        if old := self.seats.get(actor):
+            self._carry_out(old, self._dismiss(old, report), old.results, report)
+        seat = self._roster.add(actor, side, role)
+        if old:  # a late answer to the old agent must not be taken for one to the new
+            seat.agent.last_command = old.agent.last_command
+        self._tallies[side].agents += 1
+        return seat
 
     def _decide(self, seat: Seat, view: object, report: TurnReport) -> None:
         agent, results, seat.results = seat.agent, seat.results, {}
@@ -157,7 +166,8 @@ class Match:
     def _carry_out(self, seat: Seat, plan: Plan, results: dict[int, str], report: TurnReport) -> None:
         for command in plan.cancelled:
             if command.id not in results:  # else the world has finished with it, or never took it
-                self.world.cancel(seat.side, seat.actor, command)
+                with suppress(Rejected):
+                    self.world.cancel(seat.side, seat.actor, command)
         for command in plan.commands:
             outcome, reason = self._dispatch(seat, command)
             order, tally = Order(seat.side, seat.actor, command, reason), self._tallies[seat.side]

@@ -1,5 +1,7 @@
 """What the runner tells about a turn, and about a whole match."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from bt.plan import Command
@@ -59,7 +61,7 @@ class Summary(Struct):
     ticks: int
     over: bool
     """False if play stopped at a limit on turns."""
-    sides: dict[str, dict[str, float]]
+    sides: dict[str, dict[str, Any]]
     """Each side's `Tally`, and the world's metrics."""
     errors: list[Fault] = []
     """The first few."""

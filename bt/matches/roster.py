@@ -43,6 +43,8 @@ class Roster:
 
     def add(self, actor: str, side: str, role: str) -> Seat:
         """Seat a new agent, on the turns when the fewest of its side decide."""
+        if not isinstance(actor, str):
+            raise Error(f"the world {self._setup.world} listed the actor {actor!r}, but an actor's id must be text")
         tree, every = self._playing[self.trees[side][role]], self._setup.sides[side].roles[role].every
         phase = min(range(every), key=lambda phase: self._loads[side, every, phase])
         agent = tree.agent(actor, self.teams[side], self._setup.seed, self._history)

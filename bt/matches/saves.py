@@ -54,10 +54,14 @@ def write_save(path: str | os.PathLike[str], saved: SavedMatch) -> None:
     setup = _with_trees(saved.setup, lambda tree: _portable(Path(tree), target.parent))
     # Packed, since JSON may reorder the sides, and would turn the number keys of constants into text.
     content = asdict(saved) | {"setup": pack(msgspec.to_builtins(setup))}
+    try:
+        text = json.dumps(seal("match", content), separators=(",", ":"))
+    except (TypeError, ValueError) as error:
+        raise SaveError(f"the world {setup.world} must save plain JSON data: {error}") from None
     draft = target.with_name(f".{os.getpid()}.{target.name}"[:200])
     try:
         with draft.open("w", encoding="ascii") as file:
-            file.write(json.dumps(seal("match", content), separators=(",", ":")))
+            file.write(text)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
@@ -86,8 +90,8 @@ def read_save(path: str | os.PathLike[str]) -> SavedMatch:
 
 def _is_save_or_empty(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(100)
-    return not start or b'"bt match"' in start
+        data = file.read(MAX_BYTES)
+    return not data or b'"bt match"' in data
 
 
 def _portable(tree: Path, folder: Path) -> str:

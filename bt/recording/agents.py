@@ -44,7 +44,7 @@ class RecordedAgent(History):
         super().__init__(newcomer.id)
         self.name, self.side, self.role = name, newcomer.side, newcomer.role
         self._shelf, self._number, self._first = shelf, number, newcomer.first
-        self._first_turn, self._every = newcomer.turn, newcomer.every
+        self._first_turn, self._every, self._seed = newcomer.turn, newcomer.every, int(newcomer.seed)
         self.frames: list[Frame] = []
         self.stops = array("q")
         """For each of `frames`, the tick before which its part stops."""
@@ -92,6 +92,7 @@ class RecordedAgent(History):
 
     def page_at(self, tick: int) -> tuple[Replayer, Page]:
         head = self._head_at(tick)
+        head.page.seed = self._seed
         return self._shelf.replayer(head.tree), head.page
 
     def _head_at(self, tick: int) -> Head:

@@ -7,13 +7,11 @@ import os
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import msgspec
-from msgspec.msgpack import Ext
 
 from bt.errors import Error
 
@@ -26,7 +24,6 @@ MAX_FRAME_BYTES = 64_000_000
 _MAGIC = b"\x89bt recording "
 _HEAD = struct.Struct("<cI")
 _CHECK = struct.Struct("<I")
-_LONG_NUMBER, _ODD_TEXT = 1, 2
 
 
 class RecordingError(Error):
@@ -49,36 +46,9 @@ def is_recording(path: str | os.PathLike[str]) -> bool:
 
 def encode(content: object) -> msgspec.Raw:
     try:
-        try:
-            return msgspec.Raw(msgspec.msgpack.encode(content))
-        except (OverflowError, UnicodeError):
-            plain = msgspec.to_builtins(content, builtin_types=[bytes, bytearray])
-            return msgspec.Raw(msgspec.msgpack.encode(_escaped(plain)))
-    except (TypeError, RecursionError) as error:
+        return msgspec.Raw(msgspec.msgpack.encode(content))
+    except (TypeError, OverflowError, UnicodeError, RecursionError) as error:
         raise RecordingError(f"cannot record something that is not plain data: {error}") from None
-
-
-def _escaped(value: Any) -> Any:
-    """MessagePack has no numbers past 64 bits, nor text with half a surrogate pair."""
-    match value:
-        case int() if not -(2**63) <= value < 2**64:
-            return Ext(_LONG_NUMBER, value.to_bytes(value.bit_length() // 8 + 1, signed=True))
-        case str() if any("\ud800" <= character <= "\udfff" for character in value):
-            return Ext(_ODD_TEXT, value.encode(errors="surrogatepass"))
-        case list() | tuple():
-            return [_escaped(item) for item in value]
-        case dict():
-            return {_escaped(key): _escaped(item) for key, item in value.items()}
-    return value
-
-
-def _unescaped(code: int, data: memoryview) -> int | str:
-    return int.from_bytes(data, signed=True) if code == _LONG_NUMBER else str(data, errors="surrogatepass")
-
-
-@cache
-def _decoder(shape: Any) -> msgspec.msgpack.Decoder[Any]:
-    return msgspec.msgpack.Decoder(shape, ext_hook=_unescaped)
 
 
 def pack(kind: bytes, content: object) -> bytes:
@@ -103,9 +73,11 @@ class FrameWriter:
 
     def write(self, frames: Iterable[bytes]) -> None:
         data = memoryview(b"".join(frames))
-        with self._writing():
+        with self._writing(), ExitStack() as on_failure:
+            on_failure.callback(self._file.close)
             while data:
                 data = data[self._file.write(data) :]
+            on_failure.pop_all()
 
     def close(self) -> None:
         with self._writing():
@@ -116,8 +88,6 @@ class FrameWriter:
         try:
             yield
         except OSError as error:
-            if hasattr(self, "_file"):
-                self._file.close()
             raise RecordingError(f"cannot write the recording {self._name}: {error.strerror}") from None
 
 
@@ -165,7 +135,7 @@ class FrameReader:
 
     def decode(self, frame: Frame, data: Any, shape: type[T]) -> T:
         try:
-            content: T = _decoder(shape).decode(data)  # type: ignore[arg-type]
+            content: T = msgspec.msgpack.decode(data, type=shape)
         except (ValueError, TypeError, RecursionError) as error:
             raise self.damaged(frame.start, str(error)) from None
         return content

@@ -59,6 +59,8 @@ class Newcomer(Struct, array_like=True):
     turn: Count
     """When it had its first tick here; it has one in `every` turns. Outside a match, a turn is a tick."""
     every: Annotated[int, Meta(ge=1)] = 1
+    seed: Annotated[str, Meta(pattern=r"^-?[0-9]{1,4000}$")] = "0"
+    """As text, since it can be wider than 64 bits. Its pages are stored without it."""
 
 
 class Index(Struct):

@@ -2,8 +2,11 @@
 
 import os
 
+import msgspec
+
 from bt.matches import Match, Piece, TurnReport
 from bt.matches.world import Mapped
+from bt.recording.frames import RecordingError
 from bt.recording.layout import Newcomer, Opening, Turn
 from bt.recording.writer import Recorder
 from bt.runtime.recorded import Recorded
@@ -26,7 +29,10 @@ def start_recording(path: str | os.PathLike[str], match: Match | None = None) ->
         return Newcomer(agent.id, seat.side, seat.role, agent.next_tick, match.turn, seat.every)
 
     def pieces() -> list[Piece]:
-        return list(mapped.pieces()) if mapped else []
+        try:  # checked now, or the file would be found unreadable only later
+            return msgspec.convert([*map(tuple, mapped.pieces())], list[Piece]) if mapped else []
+        except msgspec.ValidationError as error:
+            raise RecordingError(f"the world {setup.world} gave a malformed piece: {error}") from None
 
     standing = pieces()
 

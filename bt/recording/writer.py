@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from bt.matches.reports import Summary
 from bt.record.page import Page
@@ -149,7 +150,7 @@ class Recorder:
             track = _Track(weakref.ref(agent), old.number, None)
         else:
             track = _Track(weakref.ref(agent), self._agents, newcomer)
-            self._agents += 1
+            self._agents, newcomer.seed = self._agents + 1, f"{agent.seed:d}"
         self._tracks[agent] = self._by_id[agent.id] = track
         return track
 
@@ -229,7 +230,7 @@ class Recorder:
         if (stop := page.ticks.stop) == track.stop:
             return
         if track.stop == page.first:
-            batch.add(track.number, Head(track.tree, page), stop)
+            batch.add(track.number, Head(track.tree, replace(page, seed=0)), stop)
         else:
             tail = Tail(bytes(page.tape[track.tape :]), [*page.answers[track.answers :]], stop, page.fault)
             batch.add(track.number, tail, stop)

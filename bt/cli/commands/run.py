@@ -1,6 +1,7 @@
 """Play a match, and tell how it went."""
 
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import click
@@ -50,6 +51,8 @@ def command(
 
     if save:
         check_destination(save)
+        if record and Path(record).resolve() == Path(save).resolve():
+            raise click.UsageError("--save and --record cannot be the same file.")
     if resume:
         if name or constants or settings or trees or watch or seed is not None:
             raise click.UsageError("A save holds its match, seed, constants and settings: give only --resume.")

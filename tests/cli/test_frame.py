@@ -1,0 +1,62 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+import bt.runtime.tree
+from bt.cli import COMMANDS, main
+
+
+def test_help_lists_every_command_without_importing_one():
+    script = "import sys; from bt.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert all(f"\n  {name} " in out for name in COMMANDS)
+    assert "bt.cli.commands." not in out and "bt.runtime" not in out
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help(name):
+    result = CliRunner().invoke(main, [name, "-h"])
+    assert result.exit_code == 0 and f" {name} [OPTIONS]" in result.stdout
+
+
+def test_a_mistyped_command_gets_the_nearest():
+    result = CliRunner().invoke(main, ["rnu"])
+    assert result.exit_code == 2 and "'run'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "message"),
+    [
+        (bt.Error("[b]bad :smile: \x1b[2J"), 1, "[b]bad :smile: \\x1b[2J\n"),
+        (PermissionError(13, "Permission denied", "x.yaml"), 1, "x.yaml: Permission denied\n"),
+        (KeyboardInterrupt, 130, "Interrupted.\n"),
+    ],
+)
+def test_errors_become_plain_messages(monkeypatch, error, status, message):
+    def load(*args, **kwargs):
+        raise error
+
+    monkeypatch.setattr(bt.runtime.tree, "load", load)
+    result = CliRunner().invoke(main, ["tick", "x.yaml"])
+    assert (result.exit_code, result.stderr) == (status, message)
+
+
+def test_a_broken_plugin_is_shown_at_its_line(tmp_path):
+    (plugin := tmp_path / "broken_plugin.py").write_text("\n1 / 0")
+    result = CliRunner().invoke(main, ["tick", "x.yaml", "--plugin", str(plugin)])
+    assert result.exit_code == 1 and "broken_plugin.py:2: " in result.stderr and "ZeroDivisionError" in result.stderr
+
+
+def test_any_script_survives_a_cp1252_stream_and_a_closed_pipe_is_quiet(tmp_path):
+    (tree := tmp_path / "t.yaml").write_text("root: {name: 工兵 é, wait: 1}", encoding="utf-8")
+    command, environment = [sys.executable, "-m", "bt", "tick", tree], os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, capture_output=True, env=environment, check=True)
+    assert b"\\u5de5\\u5175 \xe9" in done.stdout
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert not done.stderr

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from bt.cli import main
+
+TREE = """\
+constants: {LOW: 250}
+types: {Site: {id: int, label: text}}
+inputs: {power: number, oil: "list[Site]", order: text or none}
+blackboard: {built: 0}
+root:
+  selector:
+    - name: Take oil
+      if: 1000 / power > 1000 / LOW
+      pick: site in oil
+      then: {command: build, with: {at: site.label, when: now + built}}
+    - {name: Idle, wait: 1}
+"""
+
+
+@pytest.fixture
+def tick(tmp_path):
+    (tree := tmp_path / "truck.yaml").write_text(TREE)
+    return lambda *words: CliRunner().invoke(main, ["tick", str(tree), *words])
+
+
+def test_lists_records_time_and_memory_can_be_typed(tick):
+    result = tick("power=100", "oil=[{id: 1, label: 007}]", "now=2.5", "built=3", "--json", "--engine", "fused")
+    assert json.loads(result.stdout)["commands"][0]["args"] == {"at": "007", "when": 5.5}
+
+
+def test_it_explains(tick):
+    result = tick("power=100", "oil=[]", "--set", "LOW=50", "--why", "Take oil")
+    assert result.exit_code == 0
+    assert "Doing: Idle" in result.stdout and "LOW (50)" in result.stdout and "'Take oil'" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["power=1"], "oil=...  (list[Site])"),
+        (["pwer=1"], "did you mean 'power'"),
+        (["LOW=1"], "--set LOW=1"),
+        (["power=lots", "oil=[]"], "the input power"),
+        (["power=0", "oil=[]"], "truck.yaml:8:"),
+    ],
+)
+def test_mistakes(tick, words, message):
+    result = tick(*words)
+    assert result.exit_code == 1 and message in result.output
