@@ -24,7 +24,13 @@ types:
   Well: {id: text, taken: bool, distance: number, threat_distance: number}
   Gateway: {id: text, defences: int, home_distance: number, enemy_start_distance: number, threat_distance: number}
   Building:
-    {id: text, kind: Structure, finished: bool, upgradable: bool, defences: int, distance: number, home_distance: number}
+    id: text
+    kind: Structure
+    finished: bool
+    upgradable: bool
+    defences: int
+    distance: number
+    home_distance: number
 
 inputs:
   power: number
@@ -56,6 +62,16 @@ root:
           check: true
 
 subtrees:
+  truck_rush:
+    name: Seal the enemy in
+    if: now < OPENING and owned.factory > 1 and hardpoint in available
+    pick: gateway in gateways
+    where: safe(gateway)
+    best: -gateway.enemy_start_distance
+    then:
+      use: construct
+      with: {kind: hardpoint, site: gateway.id}
+
   priorities:
     memory: true
     selector:
@@ -73,7 +89,7 @@ subtrees:
               with: {target: building.id}
           - name: Start a generator
             use: construct
-            with: {kind: generator, site: none}
+            with: {kind: generator}
       - name: Oil when poor
         if: power < LOW_POWER
         use: build_oil
@@ -91,7 +107,7 @@ subtrees:
         where: owned[kind] == 0 and kind in available
         then:
           use: construct
-          with: {kind: kind, site: none}
+          with: {kind: kind}
       - name: Oil when comfortable
         if: LOW_POWER <= power < HIGH_POWER and owned.factory > 1
         use: build_oil
@@ -102,25 +118,26 @@ subtrees:
 
   build_expand:
     name: Keep a reserve
+    about: This test is the note's step 1, and the rungs are its steps 2 to 6.
     if: power >= reserve
     memory: true
     selector:
       - name: Add a cyborg factory
         if: owned.cyborg_factory < owned.factory
         use: construct
-        with: {kind: cyborg_factory, site: none}
+        with: {kind: cyborg_factory}
       - name: Add a lab
         if: owned.lab < owned.factory
         use: construct
-        with: {kind: lab, site: none}
+        with: {kind: lab}
       - name: Add a VTOL factory
         if: owned.vtol_factory < owned.factory
         use: construct
-        with: {kind: vtol_factory, site: none}
+        with: {kind: vtol_factory}
       - name: Add a factory
         if: other_works >= owned.factory
         use: construct
-        with: {kind: factory, site: none}
+        with: {kind: factory}
       - use: fortify
 
   fortify:
@@ -136,8 +153,9 @@ subtrees:
           with: {kind: hardpoint, site: gateway.id}
       - use: upgrade_something
       - name: Artillery
+        about: The note does not say where, so it goes in the base.
         use: construct
-        with: {kind: artillery, site: none}
+        with: {kind: artillery}
 
   build_oil:
     memory: true
@@ -158,6 +176,7 @@ subtrees:
     memory: true
     selector:
       - name: Tower by a nearby derrick
+        about: The note does not say how near, or how much defence.
         pick: building in buildings
         where: >
           building.kind == derrick and building.distance <= NEARBY
@@ -168,18 +187,9 @@ subtrees:
           with: {kind: tower, site: building.id}
       - use: build_expand
 
-  truck_rush:
-    name: Seal the enemy in
-    if: now < OPENING and owned.factory > 1 and hardpoint in available
-    pick: gateway in gateways
-    where: safe(gateway)
-    best: -gateway.enemy_start_distance
-    then:
-      use: construct
-      with: {kind: hardpoint, site: gateway.id}
-
   upgrade_something:
     name: Add a module
+    about: The note says only "upgrade something"; the order is the code's.
     pick: building in buildings
     where: building.upgradable and free(building.id)
     best: -UPGRADE_ORDER[building.kind]
@@ -196,7 +206,7 @@ subtrees:
     with: {target: target}
     until: done
 
-  construct(kind, site):
+  construct(kind, site=none):
     if: kind in available
     say: Building a {kind} at {site if site != none else 'home'}
     command: build

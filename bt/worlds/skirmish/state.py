@@ -38,7 +38,6 @@ class Body(Thing, kw_only=True, gc=False):
     """Counts its side's things of the same kind."""
     speed: float = 0
     damage: float = 0
-    reach: float = 0
     sight: int = rules.SIGHT
     work_left: float = 0
     """Seconds of one truck's work."""
