@@ -26,6 +26,7 @@ def around(program: Program, body: str) -> str:
         "if tick >= $agent.page_due: $agent.turn_page($issued, $cancelled)",
         "$s = $agent.progress\n$m = $agent.kept",
         *(f"{slot} = {name} = {value}" for name, (slot, value) in shared.items()),
+        f"$agent.answers += ({', '.join(shared)},)" * bool(shared),
         "undo = $m[:]" * bool(program.kept),
         block(
             "try",
@@ -34,7 +35,7 @@ def around(program: Program, body: str) -> str:
             f" $now = {constant(check_now)}($now)",
             f"if $results is not None: $results = {constant(check_results)}($results) if $results else None",
             inputs.reading(),
-            inputs.recording(*shared),
+            inputs.recording(),
             *program.prologue,
             body,
         ),
@@ -43,6 +44,7 @@ def around(program: Program, body: str) -> str:
             f"$agent.abort(error, $issued, $cancelled, {'undo' if program.kept else '$m'})",
         ),
         *(f"if {slot} is not {name}: {value} = {slot}" for name, (slot, value) in shared.items()),
+        *program.epilogue,
         branch(
             "$issued or $cancelled or $says",
             f"plan = {constant(Plan)}({constant(STATUSES)}[r], tuple($issued), tuple($cancelled), $says)",

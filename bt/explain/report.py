@@ -25,7 +25,7 @@ MARKS = {
     Status.RUNNING: (">>", "yellow"),
     Status.INVALID: ("!!", "magenta"),
 }
-_STYLES = {"write": "cyan", "command": "bold cyan", "cancel": "magenta", "halt": "magenta"}
+_STYLES = {"write": "cyan", "command": "bold cyan", "letter": "bold cyan", "cancel": "magenta", "halt": "magenta"}
 _ROWS_SHOWN = 5
 _LINES_SHOWN = 300
 

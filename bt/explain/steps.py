@@ -5,7 +5,7 @@ from typing import Any
 
 from bt.explain.values import named_values, unfolded, worked_out
 from bt.language.definition import Node
-from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Held, Issued, Ranked, Remark, Wrote
+from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Held, Issued, Ranked, Remark, Sent, Wrote
 from bt.plan import Command
 from bt.record.history import History
 from bt.record.tick import Halted, Reading, Visit
@@ -66,7 +66,7 @@ class Scores:
 @dataclass(frozen=True)
 class Note:
     sort: str
-    """`value`, `write`, `command`, `cancel`, `halt` or `remark`."""
+    """`value`, `write`, `command`, `letter`, `cancel`, `halt` or `remark`."""
     text: str
 
     def __str__(self) -> str:
@@ -154,6 +154,8 @@ def _told(node: Node, step: object) -> Step | None:
             return Note("write", f"writes {'team ' * (home == 'team')}{key}: {brief(old)} -> {brief(new)}")
         case Issued(command):
             return Note("command", f"issues {spoken(command)}")
+        case Sent(_, text):
+            return Note("letter", f"sends {text}")
         case Awaiting(command, result):
             answer = f"the game answered '{result}' to" if result else "carries on with"
             return Note("remark", f"{answer} {spoken(command)}")

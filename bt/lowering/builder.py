@@ -59,6 +59,8 @@ class Program:
     team: dict[str, Slot] = field(default_factory=dict)
     prologue: dict[str, None] = field(default_factory=dict)
     """Statements that each tick starts with."""
+    epilogue: dict[str, None] = field(default_factory=dict)
+    """Statements that each tick without an error ends with."""
 
     @property
     def root(self) -> Shape:
@@ -94,6 +96,7 @@ class Builder:
         self._part: Part
         self._slots: dict[str, Slot] = {}
         self._speakers: set[Node] = set()
+        self._keys = {term: key for node in definition.nodes for part in node.parts for key, term in part.terms}
         declared = definition.declarations
         for position, variable in enumerate(declared.living_in("inputs").values()):
             self.emitter.homes[variable] = f"$v{position}"
@@ -200,7 +203,7 @@ class Builder:
         emitter.looping = outside
         if not self.traced:
             return code
-        key = key or next(label for label, own in self._part.terms if own is term)
+        key = key or self._keys[term]
         return f"$agent.end($agent.begin({self.constant(key)}, {self.constant(term)}, {is_test}), {code})"
 
     def note(self, event: Callable[..., object], *arguments: object) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from bt.language.definition import Node
 from bt.plan import Command
+from bt.state.post import Letter
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,15 @@ class Wrote:
 @dataclass(frozen=True, slots=True)
 class Issued:
     command: Command
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """An order or a report for other agents."""
+
+    letters: list[Letter]
+    text: str
+    """`the order Move(x=3) to tank-1, tank-2`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,14 @@ from bt.nodes.kinds.command import Command
 from bt.nodes.kinds.do import Do
 from bt.nodes.kinds.for_each import ForEach
 from bt.nodes.kinds.ladder import Ladder
+from bt.nodes.kinds.obey import Obey
 from bt.nodes.kinds.parallel import Parallel
 from bt.nodes.kinds.pick import Pick
 from bt.nodes.kinds.plan import StablePlan
 from bt.nodes.kinds.random import Random
 from bt.nodes.kinds.search import Search
 from bt.nodes.kinds.selector import Selector
+from bt.nodes.kinds.send import Order, Report
 from bt.nodes.kinds.sequence import Sequence
 from bt.nodes.kinds.set import Set
 from bt.nodes.kinds.split import Split
@@ -30,6 +32,7 @@ from bt.nodes.modifiers.let import Let
 from bt.nodes.modifiers.name import Name
 from bt.nodes.modifiers.once import Once
 from bt.nodes.modifiers.repeat import Repeat
+from bt.nodes.modifiers.reports import Reports
 from bt.nodes.modifiers.result import Result
 from bt.nodes.modifiers.retry import Retry
 from bt.nodes.modifiers.say import Say
@@ -52,6 +55,9 @@ KINDS: tuple[type[Kind], ...] = (
     Check,
     Set,
     Command,
+    Order,
+    Obey,
+    Report,
     Wait,
     Use,
     Do,
@@ -70,6 +76,7 @@ MODIFIERS: tuple[type[Modifier], ...] = (
     Wallet,
     Say,
     Result,
+    Reports,
     Let,
     If,
     While,

@@ -114,7 +114,7 @@ class Agent(Live):
         try:
             return self.halt()
         finally:
-            self.team.free_unclaimed(self.id)
+            self.team.dismiss(self, self.id)
             workshop, self.closed = self.workshop, True
             self.workshop = self._assembly = self._root = None
             for listener in listeners:
@@ -139,6 +139,8 @@ class Agent(Live):
         if not all(isinstance(command, Command) for command in (*issued, *cancelled)):
             raise SaveError("this saved agent is damaged: it holds a malformed command")
         self.team.disown(self.id)
+        if not self._alone:
+            self.team.post.inherit(self.id, self)
         lost, whole = carry.install(self, self.tree, saved.state, going_on, portable=True)
         lost.commands = carry.awaited_commands(saved.state, going_on)
         if not whole:  # another agent has taken its claim meanwhile

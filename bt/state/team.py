@@ -1,4 +1,4 @@
-"""What the agents of one side share: memory and claims."""
+"""What the agents of one side share: memory, claims, orders and reports."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from bt.errors import Error
+from bt.errors import Error, SaveError
 from bt.language.declarations import Variable
 from bt.language.types import ANY, Type
 from bt.language.values import Misfit, convert
 from bt.state.memory import Memory
+from bt.state.post import AgentId as AgentId
+from bt.state.post import Channel, Letter, Post
 from bt.state.saves import pack, seal, unpack, unseal
-
-AgentId = str | int
 
 
 @dataclass(slots=True)
@@ -27,18 +27,20 @@ class _Hold:
 class _Saved(Struct):
     memory: dict[str, Any]
     claims: list[tuple[Any, AgentId, int]]
+    letters: list[tuple[AgentId, Channel, str, AgentId, Any]] = []
 
 
 class Team:
     """Give the same Team to all the agents of a side."""
 
-    __slots__ = ("__weakref__", "_held", "_holds", "_types", "values")
+    __slots__ = ("__weakref__", "_held", "_holds", "_post", "_types", "values")
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self._types: dict[str, Type] = {}
         self._holds: dict[Hashable, dict[AgentId, _Hold]] = {}
         self._held: dict[AgentId, set[Hashable]] = {}
+        self._post: Post | None = None
 
     @property
     def blackboard(self) -> Memory:
@@ -50,9 +52,16 @@ class Team:
         """Who holds each claimed key."""
         return {key: list(holds) for key, holds in self._holds.items()}
 
+    @property
+    def post(self) -> Post:
+        """Its agents' orders and reports."""
+        self._post = self._post or Post()
+        return self._post
+
     def save(self) -> dict[str, Any]:
         claims = [(pack(key), who, hold.limit) for key, holds in self._holds.items() for who, hold in holds.items()]
-        return seal("team", _Saved({name: pack(value) for name, value in self.values.items()}, claims))
+        letters = [(*letter[:3], letter.content["sender"], pack(letter.content)) for letter in self._post or ()]
+        return seal("team", _Saved({name: pack(value) for name, value in self.values.items()}, claims, letters))
 
     @classmethod
     def restore(cls, saved: Mapping[str, Any]) -> Self:
@@ -62,6 +71,10 @@ class Team:
         team._types = dict.fromkeys(team.values, ANY)
         for key, who, limit in content.claims:
             team._hold(None, who, _hashable(unpack(key)), limit)
+        for to, channel, subject, sender, fields in content.letters:
+            if not isinstance(fields := unpack(fields), dict):
+                raise SaveError(f"this saved team is damaged: it holds a malformed {channel}")
+            team.post.deliver([Letter(to, channel, subject, {**fields, "sender": sender})])
         return team
 
     def declare(self, variables: Mapping[str, Variable]) -> None:
@@ -102,6 +115,12 @@ class Team:
     def free_unclaimed(self, who: AgentId) -> None:
         for key in [key for key in self._held.get(who, ()) if self._holds[key][who].owner is None]:
             self._free(who, key)
+
+    def dismiss(self, owner: object, who: AgentId) -> None:
+        """Drop what is kept for an agent that has closed."""
+        self.free_unclaimed(who)
+        if self._post:
+            self._post.forget(who, owner)
 
     def _hold(self, owner: object, who: AgentId, key: Hashable, limit: int) -> _Hold:
         holds = self._holds.setdefault(key, {})

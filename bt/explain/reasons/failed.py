@@ -18,6 +18,7 @@ _SHUT = {
     "claim": "because the claim on {}",
     "timeout": "because its {}",
     "pick": "because {}",
+    "obey": "because {}",
 }
 
 
@@ -49,7 +50,7 @@ def cause(visit: Visit, lead: str, *, in_full: bool = True) -> list[Reason]:
     if visit.status is Status.FAILURE and not came_to_grief(visit):
         return [sentence(f"{lead}, because it succeeded and has '{node.line('result')}'", place_of(node, "result"))]
     if isinstance(test, Reading):
-        return [grounds(test).given(f"{lead}, because")]
+        return [grounds(visit, test).given(f"{lead}, because")]
     if isinstance(test, Gate):
         words = _SHUT.get(test.key, "because of its '{1}': {0}").format(test.text, test.key)
         return [sentence(f"{lead}, {words}", place_of(node, test.key), table(visit) if in_full else ())]

@@ -9,7 +9,7 @@ from bt.explain.reasons.tables import table
 from bt.explain.reasons.words import Reason, called, sentence, some
 from bt.explain.steps import spoken
 from bt.language.definition import Node
-from bt.lowering.events import Cancelled
+from bt.lowering.events import Cancelled, Gate
 from bt.record.tick import Halted, Visit
 
 
@@ -29,6 +29,8 @@ def interrupted(inquiry: Inquiry, node: Node) -> list[Reason]:
 def _by_what(inquiry: Inquiry, halter: Visit, node: Node) -> list[Reason]:
     lead, kind = f"{called(node)} was interrupted", halter.node.kind.key
     rivals = [child for child in halter.children if child.node not in node.path]
+    if kind == "obey" and not refusal(halter):
+        return [sentence(f"{lead} by a new order: {called(halter.node)} {halter.of(Gate)[-1].text}", halter.node.place)]
     if refusal(halter) or not rivals:
         return cause(halter, f"{lead} when {called(halter.node)} stopped")
     if kind == "parallel":

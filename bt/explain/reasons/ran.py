@@ -7,7 +7,7 @@ from bt.explain.reasons.inquiry import Inquiry, best_known, lineage, refusal, te
 from bt.explain.reasons.tables import table
 from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
-from bt.lowering.events import Awaiting, Gate, Issued, Remark, Wrote
+from bt.lowering.events import Awaiting, Gate, Issued, Remark, Sent, Wrote
 from bt.record.tick import Reading, Visit
 from bt.text import brief
 
@@ -20,6 +20,7 @@ _OPEN = {
     "chance": "{}",
     "claim": "{} as its claim",
     "pick": "{}",
+    "obey": "{}",
 }
 
 
@@ -51,10 +52,10 @@ def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[
     found = {}
     for when, one in ((f"at tick {number}, " * (entry is not visit), entry), ("", visit)):
         lead = f"{when}{called(visit.node)}"
-        for test in _tests_passed(one):
+        for tester, test in _tests_passed(one):
             if isinstance(test, Reading):
-                found[test.key, test.term] = grounds(test).given(f"{lead} passed its '{test.key}':")
-            elif one.started:
+                found[test.key, test.term] = grounds(tester, test).given(f"{lead} passed its '{test.key}':")
+            elif one.started or test.key == "obey":  # the order may have changed since
                 words = _OPEN.get(test.key, "passed its '{1}': {0}").format(test.text, test.key)
                 rows = table(one) if in_full and test.key == "pick" else ()
                 found[test.key, None] = sentence(f"{lead} {words}", place_of(one.node, test.key), rows)
@@ -63,12 +64,13 @@ def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[
     return list(found.values())
 
 
-def _tests_passed(visit: Visit) -> list[Reading | Gate]:
+def _tests_passed(visit: Visit) -> list[tuple[Visit, Reading | Gate]]:
     """Its own and, in a sequence, those of the `check` steps that guard the rest."""
-    guards = [child for child in visit.children if child.node.kind.key == "check" and child.status is Status.SUCCESS]
-    own = [] if refusal(visit) else tests(visit)
-    found = own + [test for guard in guards if visit.node.kind.key == "sequence" for test in tests(guard)[-1:]]
-    return [test for test in found if isinstance(test, Gate) or test.term.op != "literal"]
+    found = [] if refusal(visit) else [(visit, test) for test in tests(visit)]
+    if visit.node.kind.key == "sequence":
+        guards = [one for one in visit.children if one.node.kind.key == "check" and not refusal(one)]
+        found += [(guard, test) for guard in guards for test in tests(guard)[-1:]]
+    return [(tester, test) for tester, test in found if isinstance(test, Gate) or test.term.op != "literal"]
 
 
 def _will_retry(visit: Visit) -> bool:
@@ -95,6 +97,8 @@ def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
     reasons = [sentence(f"it has {one.text}") for one in visit.of(Remark) if one.text.startswith("waited")]
     if writes := [f"{one.key} to {brief(one.new)}" for one in visit.of(Wrote)]:
         reasons.append(sentence(f"it set {some(writes)}"))
+    if letters := [sent.text for _, sent in visit.within(Sent)]:
+        reasons.append(sentence(f"it sent {some(letters)}"))
     for waiter, awaiting in list(visit.within(Awaiting))[:_COMMANDS_SHOWN]:
         if awaiting.result and awaiting.result != "done":
             if waiter is not visit:
@@ -105,7 +109,7 @@ def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
                 )
         elif until := next((one for one in waiter.of(Reading) if one.key == "until"), None):
             verb = "is through with" if until.value else "is carrying on with"
-            reasons.append(grounds(until).given(f"it {verb} {spoken(awaiting.command)}, because"))
+            reasons.append(grounds(waiter, until).given(f"it {verb} {spoken(awaiting.command)}, because"))
     accepted = []
     for _, issued in visit.within(Issued):
         command = issued.command

@@ -1,0 +1,86 @@
+from typing import Any
+
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import FAILURE, RUNNING, lines
+from bt.lowering.shapes import Shape
+from bt.nodes.letters import as_received, read_subject, received, worded
+from bt.text import brief
+
+Content = dict[str, Any] | None
+
+
+class Obey(Kind):
+    """Runs `then` with this agent's standing order of a type; fails if it has none.
+
+    The order has the type's fields and its `sender`. Of several senders, the last to change its order is obeyed.
+    A new order halts `then` and starts it afresh, in the same tick.
+    """
+
+    fields = {
+        "obey": Field("text", "A type declared under `types`."),
+        "as": Field("text", "What `then` calls the order; `order` unless given."),
+        "after": Field(
+            "expression",
+            "How long it takes to react, from when this node first sees a new order. Meanwhile the old one holds.",
+        ),
+        "then": Field("node", "What to do about the order.", required=True),
+    }
+
+    def read(self, node: NodeReader) -> None:
+        self.subject = read_subject(node, node.values["obey"])
+        self.delay = node.duration("after") if "after" in node.values else None
+        name, key = (node.text("as"), "as") if "as" in node.values else ("order", "obey")
+        self.order = node.declare(name, node.place(key), as_received(self.subject))
+        node.child("then")
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        [body], order, fields = children, b.home(self.order), tuple(self.subject.fields or ())
+        # Named for the fields, so that a reload which changes the type drops an order of the old one.
+        heeded = b.slot(f"{self.subject.name}({', '.join(fields)})", None, kept=True)
+        noticed = b.slot("noticed", None, kept=True)
+        question = map(b.constant, (received, "order", self.subject.name, fields))
+        heed = lines(
+            f"orders = $agent.ask({', '.join(question)})",
+            "latest = orders[-1] if orders else None",
+            f"delay = {b.value(self.delay) if self.delay else 0}",
+            f"{heeded}, {noticed} = {b.call(_react, f'{heeded}', f'{noticed}', 'latest', '$now', 'delay')}",
+        )
+        gate = b.gate(f"{heeded}", self._words, heeded, "latest", f"{noticed} is not None and {noticed} + delay - $now")
+        enter = lines(heed, f"{order} = {heeded}")
+        if not body.running:
+            return b.wrap(body, enter=enter, admit=gate)
+        # The loop goes round a second time only when a new order has halted the first.
+        fresh, outcome = b.slot("fresh"), b.slot("outcome")
+        attempt = b.wrap(body, keep=f"not {fresh}", after=f"{outcome} = r")
+        return b.wrap(
+            b.loop(attempt, f"{fresh}", f"{fresh} = False"),
+            enter=lines(enter, f"{fresh} = True"),
+            admit=gate,
+            refresh=lines(heed, f"{fresh} = {heeded} != {order}", f"{order} = {heeded} or {order}"),
+            keep=gate,
+            after=f"if r != {RUNNING}: r = {outcome}\n{outcome} = {FAILURE}",
+        )
+
+    def _words(self, passed: bool, heeded: Content, latest: Content, left: float) -> str:
+        if not latest:
+            return f"it has no {self.subject} order"
+        coming = f"{latest['sender']}'s order {worded(self.subject.name, latest)} takes effect in {brief(left)}"
+        if not heeded:
+            return coming
+        following = f"follows {heeded['sender']}'s order {worded(self.subject.name, heeded)}"
+        return following if heeded == latest else f"still {following}; {coming}"
+
+
+def _react(
+    heeded: Content, noticed: float | None, latest: Content, now: float, delay: float
+) -> tuple[Content, float | None]:
+    """The order to follow, and since when another has been waiting.
+
+    Further changes do not restart the wait, or an order that changed every tick would never be followed.
+    """
+    since = now if noticed is None else noticed
+    if latest is None or latest == heeded or now - since >= delay:
+        return latest, None
+    return heeded, since

@@ -1,0 +1,89 @@
+from typing import Any, ClassVar
+
+from bt.language.definition import Field
+from bt.language.reader import NodeReader
+from bt.lowering.builder import Builder, Kind
+from bt.lowering.code import SUCCESS, lines
+from bt.lowering.events import Sent
+from bt.lowering.shapes import Shape
+from bt.nodes.letters import read_subject, worded
+from bt.state.mind import Mind
+from bt.state.post import AgentId, Channel, Letter
+from bt.text import brief
+
+_ADDRESS = {
+    "to": Field("expression", "An agent's id, a list of ids, or none for nobody.", required=True),
+    "with": Field("expressions", "The type's fields."),
+}
+
+
+class Send(Kind):
+    channel: ClassVar[Channel]
+
+    def read(self, node: NodeReader) -> None:
+        self.subject = read_subject(node, node.values[self.key])
+        if "to" in node.values:
+            self.to = node.expression("to")
+            one = self.to.type.element if self.to.type.form == "list" else self.to.type
+            if one.form in ("bool", "list", "table"):
+                node.problem("to", f"'to' takes an agent's id or a list of ids, not {self.to.type}")
+        fields = self.subject.fields
+        optional = [name for name, kind in (fields or {}).items() if kind.optional]
+        self.arguments = node.arguments(f"the {self.key} '{self.subject}'", fields, optional)
+
+    def lower(self, b: Builder, children: list[Shape]) -> Shape:
+        # Letters wait in an outbox until the tick has ended well, so an error takes them back.
+        b.program.prologue["$outbox = []"] = None
+        b.program.epilogue[f"if $outbox: {b.call(_post, '$agent', '$outbox')}"] = None
+        values = {name: b.value(term) for name, term in self.arguments.items()}
+        content = "".join(f"{b.constant(name)}: {values.get(name)}, " for name in self.subject.fields or ())
+        to = b.call(_recipients, b.value(self.to))
+        return b.leaf(
+            lines(
+                f"to = {b.emitter.spend(to) if b.emitter.looping else to}",
+                f"content = {{{content}'sender': $agent.id}}",
+                f"$outbox += {b.call(self._letters, 'to', 'content')}",
+                b.note(self._sent, "to", "content"),
+                f"r = {SUCCESS}",
+            )
+        )
+
+    def _letters(self, to: list[AgentId], content: dict[str, Any]) -> list[Letter]:
+        return [Letter(one, self.channel, self.subject.name, content) for one in to]
+
+    def _sent(self, to: list[AgentId], content: dict[str, Any]) -> Sent:
+        text = f"the {self.channel} {worded(self.subject.name, content)} to {brief(to).strip('[]') or 'nobody'}"
+        return Sent(self._letters(to, content), text)
+
+
+class Order(Send):
+    """Gives other agents of the team a standing order, for them to `obey`, and succeeds.
+
+    It arrives when this tick ends, and stands until this agent gives them another of the type, or is closed.
+    Giving the same order again changes nothing.
+    """
+
+    channel = "order"
+    fields = {"order": Field("text", "A type declared under `types`."), **_ADDRESS}
+
+
+class Report(Send):
+    """Tells other agents of the team how things stand, for them to read with `reports`, and succeeds.
+
+    It arrives when this tick ends, and stands until this agent sends them another of the type, or is closed.
+    """
+
+    channel = "report"
+    fields = {"report": Field("text", "A type declared under `types`."), **_ADDRESS}
+
+
+def _recipients(to: Any) -> list[AgentId]:
+    recipients = [one for one in (to if isinstance(to, list) else [to]) if one is not None]
+    for one in recipients:
+        if type(one) not in (str, int):
+            raise TypeError(f"{brief(one)} is not an agent's id")
+    return recipients
+
+
+def _post(agent: Mind, outbox: list[Letter]) -> None:
+    agent.team.post.deliver(outbox)

@@ -1,0 +1,43 @@
+"""What the nodes that send and read orders and reports have in common."""
+
+from collections.abc import Collection
+from typing import Any
+
+from bt.language.document import Item, as_text
+from bt.language.reader import NodeReader
+from bt.language.types import ANY, Type
+from bt.state.mind import Mind
+from bt.state.post import Channel
+from bt.text import brief, listing, suggest
+
+
+def read_subject(node: NodeReader, item: Item) -> Type:
+    """The declared type that a letter is of; `ANY`, after a problem, if there is none."""
+    name, types = as_text(item, "the type", node.problems).strip(), node.declarations.types
+    node.scope.context.used.add(name)
+    if name not in types:
+        node.problems.add(item.place, f"unknown type '{name}'", suggest(name, types) or "declare it under 'types'")
+    elif types[name].fields is None:
+        node.problems.add(item.place, f"{name} has no fields", "declare it as a record, such as {target: text}")
+    elif "sender" in (types[name].fields or ()):
+        node.problems.add(item.place, f"{name} has a field 'sender', which is filled in for you", "leave it out")
+    else:
+        return types[name]
+    return ANY
+
+
+def as_received(subject: Type) -> Type:
+    return ANY if subject is ANY else Type("table", fields={**(subject.fields or {}), "sender": ANY})
+
+
+def received(agent: Mind, channel: Channel, subject: str, fields: Collection[str]) -> list[dict[str, Any]]:
+    """The agent's letters on the subject. The sender's tree may declare the type otherwise, so they are checked."""
+    contents = agent.team.post.read(agent.id, channel, subject)
+    for content in contents:
+        if missing := [repr(name) for name in fields if name not in content]:
+            raise ValueError(f"the {subject} {channel} from {content['sender']} has no {listing(missing, 'or')}")
+    return contents
+
+
+def worded(subject: str, content: dict[str, Any]) -> str:
+    return f"{subject}({', '.join(f'{name}={brief(value)}' for name, value in content.items() if name != 'sender')})"
