@@ -45,6 +45,7 @@ class Sheet:
         self.source, self.problems = source, problems
         self.columns = _columns(types)
         self.folded = {_fold(heading): heading for heading in self.columns}
+        self.separator = ","
         self.points = set(_STYLES)
         """The decimal marks that this sheet might be using."""
 
@@ -70,16 +71,26 @@ class Sheet:
 
     def _split(self) -> tuple[list[_Cell], list[list[_Cell]]]:
         """The header and the rows under it, by whichever separator and first row give the most known columns."""
-        readings = [self._cells(separator) for separator in ",;\t|"]
-        choices = [(rows, start) for rows in readings for start in range(min(len(rows), _TITLE_ROWS))]
-        if not choices:
-            self.problems.stop(self.source.place(), "this table is empty, or has a quote that is never closed")
-        rows, start = max(choices, key=lambda one: sum(bool(self._column(c.text)) for c in one[0][one[1]]))
+        readings = {separator: self._cells(separator) for separator in ",;\t|"}
+        known = {
+            (separator, start): sum(bool(self._column(cell.text)) for cell in row)
+            for separator, (rows, _) in readings.items()
+            for start, row in enumerate(rows[:_TITLE_ROWS])
+        }
+        self.separator, start = max(known, key=known.__getitem__, default=(",", 0))
+        rows, broken_at = readings[self.separator]
+        if broken_at:
+            message = "a quote in this row is never closed, or has more after it"
+            self.problems.stop(self.source.place(broken_at), message, 'inside quotes, write " twice')
+        if not rows:
+            self.problems.stop(self.source.place(), "this table is empty")
         return rows[start], rows[start + 1 :]
 
-    def _cells(self, separator: str) -> list[list[_Cell]]:
-        reader = csv.reader(io.StringIO(self.source.text, newline=""), delimiter=separator, skipinitialspace=True)
-        rows, line = [], 1
+    def _cells(self, separator: str) -> tuple[list[list[_Cell]], int]:
+        """The rows that hold something, and the line of one that could not be read, or 0."""
+        lines = io.StringIO(self.source.text, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        rows, line = list[list[_Cell]](), 1
         try:
             for texts in reader:
                 written, at, row = self.source.place(line).source_line, 0, []
@@ -90,8 +101,8 @@ class Sheet:
                     rows.append(row)
                 line = reader.line_num + 1
         except csv.Error:
-            return []
-        return rows
+            return rows, line
+        return rows, 0
 
     def _column(self, heading: str) -> _Column | None:
         """`owned.lab` is an entry of the column `owned`."""
@@ -136,8 +147,8 @@ class Sheet:
         elif (wanted.numeric or wanted.form == "any") and (readings := _numbers(text)):
             choices = {number for point, number in readings.items() if point in self.points or len(readings) == 1}
             whole = {number for number in choices if wanted.form == "int" and not number % 1}
-            if len(choices := whole or choices) > 1 and "," in text:
-                hint = "save the sheet without thousands separators, or with a decimal point"
+            if len(choices := whole or choices) > 1 and ("," in text or self.separator == ";"):
+                hint = "leave out thousands separators, and write a fraction with more or fewer than three digits"
                 either = " or ".join(f"{number:f}" for number in sorted(choices))
                 self.problems.garbled(Item(*at).place, f"'{text}' could be {either}", hint)
             text = f"{min(choices):f}"

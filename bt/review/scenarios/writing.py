@@ -26,7 +26,8 @@ def scenario_text(ticks: Sequence[Tick], tree: str) -> str:
         **_filled(seed=_is_random(last) and last.seed, constants=dict(last.definition.overrides)),
         **(steps[0] if len(steps) == 1 else {"ticks": steps}),
     }
-    constants = last.definition.declarations.living_in("constants")
+    declared = last.definition.declarations
+    reserved = {*declared.living_in("constants"), *declared.enums}
 
     class Dumper(yaml.SafeDumper):
         def ignore_aliases(self, data: Any) -> bool:
@@ -38,12 +39,12 @@ def scenario_text(ticks: Sequence[Tick], tree: str) -> str:
         def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> yaml.MappingNode:
             node = super().represent_mapping(tag, mapping, flow_style)
             for key, _ in node.value:  # a key is never taken for a constant
-                key.style = None if key.value in constants else key.style
+                key.style = None if key.value in reserved else key.style
             return node
 
     def text(dumper: Dumper, value: str) -> yaml.ScalarNode:
         first = re.fullmatch(r"([^\W\d]\w*)[\w ,./-]*", value)
-        bare = first and first[1] not in constants and value.lower() not in ("none", "null", "true", "false")
+        bare = first and first[1] not in reserved and value.lower() not in ("none", "null", "true", "false")
         return dumper.represent_scalar("tag:yaml.org,2002:str", value, None if bare else '"')
 
     Dumper.add_representer(str, text)

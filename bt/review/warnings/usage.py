@@ -7,6 +7,7 @@ from bt.language.definition import Definition, Node
 from bt.language.document import Item, Items, Mapping, Scalar
 from bt.nodes import KINDS
 from bt.nodes.kinds.set import Set
+from bt.nodes.modifiers.wallet import Wallet
 from bt.review.warnings.findings import Finding
 
 _NOUNS = {"inputs": "input", "constants": "constant", "define": "define", "subtrees": "subtree", "team": "team key"}
@@ -22,9 +23,11 @@ def idle_declarations(definition: Definition) -> Iterator[Finding]:
     nodes = definition.nodes
     read = set[Variable]().union(*map(variables_read, nodes))
     written = {one.variable: node for node in nodes if isinstance(node.kind, Set) for one in node.kind.assignments}
+    wallets = {wallet.balance: node for node in nodes if (wallet := node.part(Wallet))}
+    read, written = read | wallets.keys(), written | wallets
     yield from _unused(definition, {variable.name for variable in written if variable.home == "team"})
     for node in nodes:
-        for variable in (one for part in node.modifiers for one in part.variables if one not in read):
+        for variable in (one for part in node.parts for one in part.variables if one.home == "let" and one not in read):
             message = f"the working value '{variable.name}' is never read"
             yield Finding("never-read", variable.place, message, "remove it", [node], variable.name)
     if all(type(node.kind) in KINDS and node.kind.key != "do" for node in nodes):  # Python may use any memory

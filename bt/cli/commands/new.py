@@ -1,0 +1,32 @@
+"""Start a project: a tree, its scenarios and a tiny game."""
+
+import json
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from bt.errors import Error
+from bt.text import listing, printable
+
+_STARTER = Path(__file__).parent.parent / "starter"
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def command(folder: Path) -> None:
+    """Make a working starter in DIR. No file that is already there is touched."""
+    from bt.review.schema import scenario_schema, tree_schema
+
+    files = {path.name: path.read_text("utf-8") for path in sorted(_STARTER.iterdir()) if path.is_file()}
+    for name, schema in (("tree", tree_schema()), ("scenarios", scenario_schema())):
+        files[f"{name}.schema.json"] = json.dumps(schema, indent=2) + "\n"
+    if taken := [name for name in files if os.path.lexists(folder / name)]:
+        raise Error(f"{folder} already has {listing(taken)}, so nothing was written; choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, "utf-8")
+    click.echo(printable(f"Made {listing(files)} in {folder}. Next:"))
+    for line in (f"cd {shlex.quote(str(folder))}", "bt test", "python game.py", "bt debug game.btr"):
+        click.echo(f"  {printable(line)}")

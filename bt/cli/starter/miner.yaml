@@ -1,0 +1,44 @@
+# yaml-language-server: $schema=tree.schema.json
+name: miner
+about: Digs gold and carries it home. The rungs are tried from the top, every tick.
+
+constants:
+  FULL_LOAD: 3
+
+types:
+  Mine: {id: text, distance: number, gold: int}
+
+inputs:
+  load: int
+  mines: list[Mine]
+  raid: bool
+
+commands:
+  dig: {mine: text}
+  go_home: {}
+
+root:
+  selector:
+    - name: Take shelter
+      while: raid
+      say: Hiding from the raid
+      command: go_home
+      until: not raid
+    - name: Deliver
+      if: load >= FULL_LOAD or (load > 0 and not any(mine.gold > 0 for mine in mines))
+      say: Carrying {load} gold home
+      command: go_home
+      until: done
+    - name: Dig
+      pick: mine in mines
+      where: mine.gold > 0 and free(mine.id)
+      best: -mine.distance
+      then:
+        claim: mine.id  # one miner to a mine
+        say: Digging at the {mine.id} mine
+        command: dig
+        with: {mine: mine.id}
+        until: done
+    - name: Rest
+      say: No mine is free
+      wait: 1

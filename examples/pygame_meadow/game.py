@@ -1,0 +1,111 @@
+"""Sheep in a meadow. The mouse is the wolf; click a sheep to read its mind, and press space to pause."""
+
+import random
+from pathlib import Path
+
+import pygame
+from pygame import Rect, Vector2
+
+import bt
+
+MEADOW, PANEL = Rect(0, 0, 600, 520), Rect(600, 0, 520, 520)
+FRAME = 1 / 30
+RADIUS, WALK, RUN = 14, 50, 110
+GRASS = [Vector2(x, y) for x in (110, 300, 490) for y in (130, 390)]
+
+
+class Sheep:
+    """It is its own view: the tree reads `hunger`, `wolf_distance` and `grass` from it."""
+
+    def __init__(self, agent: bt.Agent, wolf: Vector2, chance: random.Random) -> None:
+        self.agent, self.wolf = agent, wolf
+        self.position = Vector2(chance.uniform(60, 540), chance.uniform(60, 460))
+        self.hunger = chance.uniform(0, 60)
+        self.order: bt.Command | None = None
+        self.results: dict[int, str] = {}
+        self.says = ""
+
+    @property
+    def wolf_distance(self) -> float:
+        return self.position.distance_to(self.wolf)
+
+    @property
+    def grass(self) -> list[dict[str, float]]:
+        return [
+            {"id": number, "distance": patch.distance_to(self.position), "wolf_distance": patch.distance_to(self.wolf)}
+            for number, patch in enumerate(GRASS)
+        ]
+
+    def decide(self, now: float) -> None:
+        plan = self.agent.tick(self, now=now, results=self.results)
+        self.says, self.results = plan.says, {}
+        if plan.commands or plan.status.name != "RUNNING" or self.order in plan.cancelled:
+            self.order = plan.commands[-1] if plan.commands else None
+
+    def act(self) -> None:
+        self.hunger += 4 * FRAME
+        if self.order and self.order.name == "flee":
+            self.position.move_towards_ip(self.wolf, -RUN * FRAME)
+            self.position.update(pygame.FRect(self.position, (0, 0)).clamp(MEADOW.inflate(-40, -60)).topleft)
+        elif self.order:
+            patch = GRASS[self.order.args["patch"]]
+            self.position.move_towards_ip(patch, WALK * FRAME)
+            self.hunger -= 30 * FRAME * (self.position == patch)
+            if self.hunger <= 0:
+                self.results[self.order.id] = "done"
+
+
+class Game:
+    def __init__(self) -> None:
+        pygame.init()
+        pygame.display.set_caption("Meadow")
+        self.screen, self.font = pygame.display.set_mode(MEADOW.union(PANEL).size), pygame.font.Font(None, 20)
+        tree, flock, chance = bt.load(Path(__file__).with_name("sheep.yaml")), bt.Team(), random.Random(1)
+        self.wolf = Vector2(PANEL.center)
+        self.sheep = [Sheep(tree.agent(f"sheep-{n}", team=flock), self.wolf, chance) for n in range(1, 9)]
+        self.chosen: Sheep | None = None
+        self.now, self.paused, self.open = 0.0, False, True
+
+    def frame(self) -> None:
+        if not self.paused:
+            self.now += FRAME
+            for sheep in self.sheep:
+                sheep.decide(self.now)
+                sheep.act()
+        for event in pygame.event.get():
+            self.handle(event)
+        self.draw()
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.QUIT:
+            self.open = False
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_SPACE:
+            self.paused = not self.paused
+        elif event.type == pygame.MOUSEMOTION:
+            self.wolf.update(event.pos)
+        elif event.type == pygame.MOUSEBUTTONDOWN:
+            self.chosen = min(self.sheep, key=lambda sheep: sheep.position.distance_to(event.pos))
+
+    def panel_text(self) -> str:
+        return str(self.chosen.agent.report()) if self.chosen else "Click a sheep to see what it is doing, and why."
+
+    def draw(self) -> None:
+        self.screen.fill("#7fae5c")
+        for patch in GRASS:
+            pygame.draw.circle(self.screen, "#4f8a3b", patch, 30)
+        for sheep in self.sheep:
+            pygame.draw.circle(self.screen, "gold" if sheep is self.chosen else "white", sheep.position, RADIUS)
+            words = self.font.render(sheep.says, True, "black")
+            self.screen.blit(words, words.get_rect(midbottom=sheep.position - (0, RADIUS + 2)))
+        pygame.draw.circle(self.screen, "#444444", self.wolf, RADIUS)
+        self.screen.fill("#1e2228", PANEL)
+        report = self.font.render(self.panel_text(), True, "white", wraplength=PANEL.width - 24)
+        self.screen.blit(report, PANEL.inflate(-24, -24))
+        pygame.display.flip()
+
+
+if __name__ == "__main__":
+    game, clock = Game(), pygame.Clock()
+    while game.open:
+        game.frame()
+        clock.tick(1 / FRAME)

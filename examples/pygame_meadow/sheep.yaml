@@ -1,0 +1,41 @@
+name: sheep
+about: Runs from the wolf, grazes when hungry, and otherwise dozes.
+
+constants:
+  WARY: 90
+  CALM: 170  # further than WARY, so that it does not dither at the edge
+  HUNGRY: 40
+
+types:
+  Patch: {id: int, distance: number, wolf_distance: number}
+
+inputs:
+  hunger: number
+  wolf_distance: number
+  grass: list[Patch]
+
+commands:
+  flee: {}
+  graze: {patch: int}
+
+root:
+  selector:
+    - name: Flee
+      if: wolf_distance < WARY
+      say: Wolf!
+      command: flee
+      until: wolf_distance > CALM
+    - name: Graze
+      if: hunger >= HUNGRY
+      pick: patch in grass
+      where: patch.wolf_distance > CALM and free(patch.id)
+      best: -patch.distance
+      then:
+        claim: patch.id
+        say: Off to patch {patch.id}
+        command: graze
+        with: {patch: patch.id}
+        until: done
+    - name: Doze
+      say: Dozing
+      wait: 1

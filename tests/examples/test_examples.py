@@ -1,0 +1,81 @@
+"""The starter and the examples, run as their readers would run them."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bt.cli import main
+from bt.review.checking import check
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def output_of(*command):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    return subprocess.check_output(command, env={**os.environ, "PATH": path}, text=True, timeout=120)
+
+
+def bt(*words):
+    return CliRunner().invoke(main, words, catch_exceptions=False)
+
+
+def test_their_trees_are_clean():
+    assert check([EXAMPLES]).problems == []
+
+
+def test_clicking_a_sheep_shows_its_report(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    pygame = pytest.importorskip("pygame", reason="needs pygame-ce")
+    game = runpy.run_path(str(EXAMPLES / "pygame_meadow" / "game.py"))["Game"]()
+    try:
+        for _ in range(30):
+            game.frame()
+        assert any(sheep.says.startswith("Off to patch") for sheep in game.sheep)
+        for kind in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            pygame.event.post(pygame.event.Event(kind, pos=game.sheep[2].position + pygame.Vector2(3, 0), button=1))
+        game.frame()
+        game.frame()
+        assert game.panel_text().startswith("sheep-3")
+        assert "Doing: Flee" in game.panel_text()
+    finally:
+        pygame.quit()
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_a_javascript_game_plays_through_bt_serve():
+    output = output_of("node", EXAMPLES / "node_client" / "game.js")
+    assert "The thief was caught." in output
+    assert "'Chase' did not run" in output
+
+
+def test_a_py_trees_program_gives_way_to_its_yaml_branch():
+    output = output_of(sys.executable, EXAMPLES / "py_trees_robot" / "robot.py")
+    assert "2: Sweeping\n3: Charging, at 25%" in output
+    assert "6: Sweeping" in output
+
+
+def test_all_that_the_starter_promises_works(tmp_path, monkeypatch):
+    assert bt("new", str(tmp_path / "my game")).exit_code == 0
+    monkeypatch.chdir(tmp_path / "my game")
+    assert "no problems" in bt("check").output
+    assert bt("test", "--min-coverage", "100").exit_code == 0
+    assert "18 gold is home" in output_of(sys.executable, "game.py")
+    for line in re.findall(r"^\| `bt (.*?)`", Path("README.md").read_text(), re.MULTILINE):
+        if "--watch" not in line and "debug" not in line:
+            assert bt(*line.split()).exit_code == 0, line
+    for path in Path().glob("miner*.yaml"):
+        assert all(Path(name).is_file() for name in re.findall(r"\$schema=(\S+)", path.read_text()))
+
+
+def test_the_starter_overwrites_nothing(tmp_path):
+    (tmp_path / "game.py").write_text("mine")
+    assert bt("new", str(tmp_path)).exit_code == 1
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("game.py", "mine")]
