@@ -1,0 +1,100 @@
+"""Graphviz's HTML-like labels."""
+
+import html
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+
+from bt.review.pictures.overlays import Mark, Overlay
+from bt.review.pictures.palette import FAINT, INK, LINE, ROLES, TONES, WHITE, signed
+from bt.review.pictures.picture import Box, Picture
+from bt.review.pictures.rows import Row
+from bt.text import printable, shorten
+
+LINE_CHARACTERS = 64
+_KEY_CHARACTERS = 20
+_WIDEST_LETTER = 8
+_MOST_CHARACTERS = 500
+_MOST_ROWS = 40
+_BEFORE_VALUE = re.compile(r"(?<=\w) (?=\([^\s()]{1,16}\))")
+
+
+def text(words: str, colour: str = INK, *, size: int = 0, style: str = "", width: int = LINE_CHARACTERS) -> str:
+    """Users' words, wrapped and made inert."""
+    glued = _BEFORE_VALUE.sub("\0", shorten(printable(words), _MOST_CHARACTERS))
+    lines = textwrap.wrap(glued, width, break_on_hyphens=False) or [" "]
+    body = "<br/>".join(html.escape(line).replace("\\", "\\\\").replace("\0", " ") for line in lines)
+    body = f"<{style}>{body}</{style}>" if style else body
+    return f'<font color="{colour}"' + f' point-size="{size}"' * bool(size) + f">{body}</font>"
+
+
+def cell(content: str, **attributes: object) -> str:
+    return f"<td{_attributes({'align': 'left', 'balign': 'left', **attributes})}>{content}</td>"
+
+
+def table(rows: Iterable[Iterable[str]], **attributes: object) -> str:
+    settings = {"border": 0, "cellborder": 0, "cellspacing": 0, "cellpadding": 0, **attributes}
+    return f"<table{_attributes(settings)}>{''.join('<tr>' + ''.join(row) + '</tr>' for row in rows)}</table>"
+
+
+def box_label(box: Box, overlay: Overlay, width: float = 0) -> str:
+    mark = overlay.mark(box)
+    faded = bool(mark and mark.tone == "idle")
+    colour, border = (TONES[mark.tone].ink, 1 if faded else 2) if mark else (LINE, 1)
+    gutter = 10 + 8 * len(box.number) if box.number else 0
+    inner = max(0, width - gutter - 2 * border)
+    strips = [_heading(box, mark, inner)] if box.name or (mark and mark.badge) else []
+    strips += [_rows(rows, inner, faded=faded)] if (rows := overlay.rows(box)) else []
+    cells = [cell(table([cell(strip)] for strip in strips), width=int(inner))]
+    if box.number:
+        number, paper = text(box.number, WHITE, style="b"), LINE if faded else ROLES["flow"].ink
+        cells.insert(0, cell(number, bgcolor=paper, align="center", valign="top", cellpadding=2, width=gutter))
+    return table([cells], border=border, color=colour, bgcolor=WHITE)
+
+
+def list_label(rows: Sequence[Row], width: float = 0) -> str:
+    return table([[cell(_rows(rows, width), width=int(width))]], bgcolor=WHITE)
+
+
+def title_label(picture: Picture, overlay: Overlay) -> str:
+    name = cell(text(picture.title, size=22, style="b", width=80))
+    caption = [cell(text(overlay.caption, size=15, width=100))] if overlay.caption else []
+    looks = [look for look in (*ROLES.values(), *map(TONES.__getitem__, overlay.tones)) if look.meaning]
+    key = [cell(text(signed(look, look.meaning), look.ink), bgcolor=look.paper, cellpadding=4) for look in looks]
+    return table([[name, *caption, cell(" "), *key]], cellspacing=4)
+
+
+def _heading(box: Box, mark: Mark | None, width: float) -> str:
+    faded = mark and mark.tone == "idle"
+    cells = [cell(text(box.name, FAINT if faded else INK, style="b"), cellpadding=2)]
+    if mark and mark.badge:
+        look = TONES[mark.tone]
+        cells.append(cell(text(signed(look, mark.badge), look.ink, style="b"), align="right", cellpadding=2))
+    return table([cells], bgcolor=TONES[mark.tone].paper if mark else WHITE, width=int(width))
+
+
+def _rows(rows: Sequence[Row], width: float, *, faded: bool = False) -> str:
+    rows = _some(rows)
+    keys = [signed(ROLES[row.role], row.key) for row in rows]
+    # Graphviz shares spare width between the columns, so the second takes all that the first cannot need.
+    longest = min(_KEY_CHARACTERS, max(map(cell_len, keys)))
+    rest, letters = int(max(0, width - _WIDEST_LETTER * (1 + longest))), LINE_CHARACTERS - longest
+    lines = []
+    for key, row in zip(keys, rows, strict=True):
+        look = ROLES["detail" if faded else row.role]
+        left = text(key, LINE if faded else look.ink, style="b", width=_KEY_CHARACTERS)
+        right = text(row.text, LINE if faded else INK, style="i" * (row.role == "words"), width=letters)
+        shared = {"valign": "top", "cellpadding": 2, "bgcolor": look.paper}
+        lines.append([cell(left, **shared), cell(right, width=rest, **shared)])
+    return table(lines)
+
+
+def _some(rows: Sequence[Row]) -> Sequence[Row]:
+    surplus = len(rows) - _MOST_ROWS
+    return [*rows[:_MOST_ROWS], Row("detail", "...", f"{surplus} more")] if surplus > 0 else rows
+
+
+def _attributes(attributes: dict[str, object]) -> str:
+    return "".join(f' {name}="{value}"' for name, value in attributes.items())

@@ -1,0 +1,54 @@
+"""Mermaid flowcharts, for wikis and pull requests."""
+
+import re
+
+from bt.review.pictures.overlays import Overlay
+from bt.review.pictures.palette import INK, LINE, PANEL, ROLES, TONES, signed
+from bt.review.pictures.picture import Box, Picture
+from bt.text import printable, shorten
+
+# What Mermaid would take for its own syntax, Markdown, HTML, mathematics or an icon.
+_SPECIAL = re.compile(r"""["#&<>`\\$%*~\[\]{}|]|:(?! )|(?<![^\W_])_|_(?![^\W_])""")
+
+
+def quoted(text: str) -> str:
+    return _SPECIAL.sub(lambda found: f"#{ord(found[0])};", shorten(printable(text), 300))
+
+
+def as_mermaid(picture: Picture, overlay: Overlay) -> str:
+    lines = ["flowchart LR"]
+    frames = {panel: f"panel{number}" for number, panel in enumerate(picture.panels)}
+    for panel, frame in frames.items():
+        title = panel.title if panel is not picture.panels[0] else f"{picture.title} {overlay.caption}".strip()
+        lines += [f'  subgraph {frame}["<b>{quoted(title)}</b>"]', "    direction LR"]
+        lines += [f'    n{box.id}["{_label(box, overlay)}"]:::{_class(box, overlay)}' for box in panel.top.walk()]
+        lines += [f"    n{box.id} --- n{child.id}" for box in panel.top.walk() for child in box.children]
+        lines += ["  end", f"  style {frame} fill:{PANEL},stroke:{LINE},color:{INK}"]
+    lines += [f"  n{box.id} -.-> n{box.calls.top.id}" for box in picture.boxes if box.calls in frames and box.calls]
+    used = {_class(box, overlay) for box in picture.boxes}
+    looks = {
+        **{f"{role}Row": look for role, look in ROLES.items()},
+        **{str(tone): look for tone, look in TONES.items()},
+    }
+    lines += [
+        f"  classDef {name} fill:{look.paper},stroke:{look.ink},color:{INK},text-align:left"
+        for name, look in looks.items()
+        if name in used
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _label(box: Box, overlay: Overlay) -> str:
+    mark = overlay.mark(box)
+    badge = signed(TONES[mark.tone], mark.badge) if mark and mark.badge else ""
+    heading = " · ".join(filter(None, (box.number, box.name, badge)))
+    rows = [f"<b>{quoted(signed(ROLES[row.role], row.key))}</b> {quoted(row.text)}" for row in overlay.rows(box)]
+    return "<br>".join([f"<b>{quoted(heading)}</b>"] * bool(heading) + rows)
+
+
+def _class(box: Box, overlay: Overlay) -> str:
+    """A box has one colour here: its mark's, or else that of its kind."""
+    if mark := overlay.mark(box):
+        return mark.tone
+    roles = {row.role for row in box.rows}
+    return next((f"{role}Row" for role in ("action", "call", "flow", "test") if role in roles), "detailRow")

@@ -1,0 +1,57 @@
+"""The one set of colours and signs that every format uses. Nothing is told by colour alone."""
+
+from typing import Literal, NamedTuple
+
+from bt.review.pictures.rows import Role
+
+Tone = Literal[
+    "running", "succeeded", "failed", "halted", "idle",
+    "never", "rare", "often", "hot",
+    "added", "removed", "moved", "changed",
+]  # fmt: skip
+
+
+class Look(NamedTuple):
+    ink: str
+    paper: str
+    terminal: str
+    """A rich style."""
+    sign: str = ""
+    meaning: str = ""
+    """For the key; a look without one is left out of it."""
+
+
+INK, FAINT, LINE, PANEL, WHITE = "#1c2430", "#667085", "#98a2b3", "#f2f4f7", "#ffffff"
+
+ROLES: dict[Role, Look] = {
+    "flow": Look("#344054", "#dfe4ec", "bold"),
+    "test": Look("#8a4b00", "#fff1c9", "yellow", "◆", "condition"),
+    "action": Look("#0b4fa8", "#cfe5ff", "bright_blue", "►", "action"),
+    "call": Look("#5b2bb5", "#ebe2ff", "magenta", "→", "subtree"),
+    "detail": Look(FAINT, WHITE, "default"),
+    "words": Look(FAINT, WHITE, "italic"),
+    "passed": Look("#116932", "#d5f5df", "green", "✓"),
+    "failed": Look("#b42318", "#ffe1de", "red", "✗"),
+    "new": Look("#116932", "#d5f5df", "green", "+"),
+    "old": Look("#b42318", "#ffe1de", "red", "-"),
+}
+
+TONES: dict[Tone, Look] = {
+    "running": Look("#0b63d6", "#cfe5ff", "bold bright_blue", "►", "running"),
+    "succeeded": Look("#16803c", "#d5f5df", "green", "✓", "succeeded"),
+    "failed": Look("#c4453a", "#ffe1de", "red", "✗", "failed"),
+    "halted": Look("#9324b8", "#f6e0ff", "magenta", "■", "halted"),
+    "idle": Look("#c5ccd6", WHITE, "dim", "", "not reached"),
+    "never": Look("#d0106a", "#ffdcec", "bold red", "!", "never ran"),
+    "rare": Look("#5b9f98", "#e9f7f5", "cyan", "", "seldom"),
+    "often": Look("#1f8278", "#a9e3dc", "cyan", "", "often"),
+    "hot": Look("#0a554e", "#55c7ba", "bold cyan", "", "most"),
+    "added": Look("#16803c", "#d5f5df", "green", "+", "added"),
+    "removed": Look("#c4251a", "#ffe1de", "red", "-", "removed"),
+    "moved": Look("#0b63d6", "#cfe5ff", "bright_blue", "↕", "moved"),
+    "changed": Look("#c26a00", "#ffe3b8", "yellow", "~", "changed"),
+}
+
+
+def signed(look: Look, text: str) -> str:
+    return f"{look.sign} {text}".strip()

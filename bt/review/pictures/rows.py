@@ -1,0 +1,108 @@
+"""A node's keys as lines to draw. Only the parts' declarations are consulted, so any kind can be drawn."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from bt.language.definition import Field, Node, Part
+from bt.language.document import Item, Items, Mapping, Scalar
+from bt.language.expressions.terms import Term
+from bt.lowering.builder import Modifier
+from bt.text import brief
+
+Role = Literal["flow", "test", "action", "call", "detail", "words", "passed", "failed", "new", "old"]
+
+UNDRAWN = ("name", "about", "silence")
+"""The keys that have no row."""
+_WORD = re.compile(r"""'[^']*'|"[^"]*"|\.?\w+""")
+_TOKEN = re.compile(rf"{_WORD.pattern}|\S")
+_INLINE_CHARACTERS = 16
+# Arguments share the line of the name that takes them, and switches that of the kind that they set.
+_RIDERS: dict[str, tuple[str, ...]] = {"text": ("expressions",), "nodes": ("flag", "word")}
+
+
+class Row(NamedTuple):
+    role: Role
+    key: str
+    text: str
+    written: str = ""
+    """The text without constants' values."""
+
+    @property
+    def gist(self) -> tuple[str, ...]:
+        """What an edit must alter to count as one."""
+        return (self.key, self.written) if self.role == "words" else (self.key, *tokens(self.written))
+
+
+def tokens(text: str) -> list[str]:
+    """Spacing apart."""
+    return _TOKEN.findall(text)
+
+
+def rows_of(node: Node) -> list[Row]:
+    """In the order in which they take effect, so guards come first; what the unit says is last."""
+    return [row for part in sorted(node.parts, key=lambda part: part.speaks) for row in _rows(node, part)]
+
+
+def one_line(item: Item) -> str:
+    """A value as typed, whatever its YAML style."""
+    if isinstance(item, Mapping):
+        return "{" + ", ".join(f"{key}: {one_line(value)}" for key, value in item.values.items()) + "}"
+    if isinstance(item, Items):
+        return "[" + ", ".join(map(one_line, item.items)) + "]"
+    assert isinstance(item, Scalar)
+    return re.sub(r"\s*\n\s*", " ", item.text.strip())
+
+
+def constants_in(terms: Iterable[Term]) -> dict[str, object]:
+    found = (part for term in terms for part in term.walk() if part.op == "name")
+    return {part.value.name: part.value.value for part in found if part.value.home == "constants"}
+
+
+def fits_inline(value: object) -> bool:
+    return not isinstance(value, list | tuple | dict) and len(brief(value)) <= _INLINE_CHARACTERS
+
+
+def with_values(text: str, constants: dict[str, object]) -> str:
+    """`power < LOW_POWER (250)`."""
+    values = {name: f"{name} ({brief(value)})" for name, value in constants.items() if fits_inline(value)}
+    return _WORD.sub(lambda word: values.get(word[0], word[0]), text)
+
+
+def _rows(node: Node, part: Part) -> Iterator[Row]:
+    values, constants = node.written.values, constants_in(term for _, term in part.terms)
+    fields = {key: field for key, field in part.fields.items() if key in values}
+    if part.key in UNDRAWN:
+        return
+    riders = _RIDERS.get(part.fields[part.key].holds, ())
+    joined = {key: values[key] for key, field in fields.items() if field.holds in riders}
+    for key, field in fields.items():
+        role, item = _role(node, part, key, field), values[key]
+        if key == part.key and field.holds in ("node", "nodes"):
+            text = ", ".join(f"{name}: {one_line(value)}" for name, value in joined.items())
+            yield Row(role, key, text, text)
+        elif field.holds == "text":
+            name, arguments = one_line(item), ", ".join(one_line(value)[1:-1] for value in joined.values())
+            arguments = f" ({arguments})" if arguments and key == part.key else ""
+            yield Row(role, key, name + with_values(arguments, constants), name + arguments)
+        elif key not in joined and field.holds not in ("node", "nodes"):
+            texts = [one_line(item)]
+            if field.holds == "expressions" and isinstance(item, Mapping):
+                texts = [f"{name} = {one_line(value)}" for name, value in item.values.items()]
+            yield from (Row(role, key, with_values(text, constants), text) for text in texts)
+
+
+def _role(node: Node, part: Part, key: str, field: Field) -> Role:
+    if part.speaks:
+        return "words"
+    if field.holds == "expression" and any(name == key and term.type.form == "bool" for name, term in part.terms):
+        return "test"
+    if part is not node.kind:
+        # A gate stands between the node and its parent; a score only informs the parent.
+        wraps = getattr(type(part), "lower", None) is not Modifier.lower
+        return "test" if wraps and field.holds in ("expression", "flag") and not field.words else "detail"
+    if key != part.key:
+        return "detail"
+    if node.subtree:
+        return "call"
+    return "flow" if node.children else "action"
