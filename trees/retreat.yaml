@@ -2,7 +2,7 @@ name: retreat
 about: >
   Whether a stack of ships leaves a battle, as the base AI of Remnants of the Precursors decides it:
   nine quick checks, then the two sides weighed.
-include: rotp/stack.yaml
+include: rotp/common.yaml
 
 constants:
   USUAL_RATIO: 1.5
@@ -20,6 +20,7 @@ types:
   Kill: {attacker: int, target: int, pct: number}
 
 inputs:
+  is_colony: bool           # the deciding stack is the planet
   ai_controlled: bool
   can_retreat: bool
   can_move: bool

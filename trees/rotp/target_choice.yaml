@@ -2,7 +2,7 @@ name: target_choice
 about: >
   What a stack shoots at. It goes by danger, not by value, and squares the danger. The stack that it protects is
   its ward, or itself if it has none.
-include: stack.yaml
+include: common.yaml
 
 constants:
   NEARNESS: 10              # a threat counts this much over its gap
@@ -28,6 +28,7 @@ types:
 inputs:
   can_change_target: bool
   current_target: int
+  is_colony: bool           # the deciding stack is the planet
   guards_colony: bool       # the protected stack is a planet
   auto_resolve: bool        # the battle runs without pathfinding
   can_teleport: bool
