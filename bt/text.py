@@ -14,6 +14,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def is_unicode(text: str) -> bool:
+    """False if it holds half of a surrogate pair, which no file or message can."""
+    return text.isascii() or not re.search("[\ud800-\udfff]", text)
+
+
 def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
@@ -57,7 +62,10 @@ def listing(words: Iterable[str], joint: str = "and") -> str:
 def nearest(word: str, known: Iterable[str], most: int = 3) -> list[str]:
     """The known words that `word` might be a slip for, best first."""
     folded = {name.casefold(): name for name in known}
-    return [folded[name] for name in difflib.get_close_matches(word[:200].casefold(), folded, most)]
+    word = word[:200].casefold()
+    close = difflib.get_close_matches(word, folded, most + 3)
+    close.sort(key=lambda name: sorted(name) != sorted(word))  # swapped letters are the likeliest slip
+    return [folded[name] for name in close[:most]]
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """What a Python action is handed."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -43,9 +44,10 @@ class Desk:
         self.do(home, name, value)
 
     def do(self, *effect: Any) -> None:
-        if self.effects is None:
+        if self.effects is not None:
+            self.effects.append(list(effect))
+        elif not isinstance(sys.exception(), GeneratorExit):  # the collector closes a dropped agent's generators
             raise RuntimeError("an action's context can act only while the action is being run")
-        self.effects.append(list(effect))
 
 
 class Context:

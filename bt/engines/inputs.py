@@ -4,6 +4,7 @@
 """
 
 import keyword
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -36,12 +37,21 @@ class Inputs:
         self._singles = [f"$v{n}" for n, kind in enumerate(self._types.values()) if kind.scalar]
         self._packed = [f"packed{n}" for n, kind in enumerate(self._types.values()) if not kind.scalar]
 
-    def recording(self, *also: str) -> str:
+    def recording(self) -> str:
         """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
-        row, beside = ", ".join(["$now", "$results", *self._singles]), ", ".join([*self._packed, *also])
+        row, beside = ", ".join(["$now", "$results", *self._singles]), ", ".join(self._packed)
+        write = f"$agent.tape += {self._constant(_encode)}(({row}))"
+        # A whole number too wide for the tape, or broken text, slips past the guard.
+        mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), write)
         return lines(
-            f"$agent.tape += {self._constant(_encode)}(({row}))", f"$agent.answers += ({beside},)" * bool(beside)
+            block("try", write),
+            block("except (OverflowError, UnicodeError)", mend),
+            f"$agent.answers += ({beside},)" * bool(beside),
         )
+
+    def _converting(self) -> str:
+        values = "".join(f"$v{position}, " for position in range(len(self._types)))
+        return values and f"{values} = {self._constant(self._convert_scalars)}({values})"
 
     def reading(self) -> str:
         """Code that sets `$v0`, `$v1` and so on from `$view`."""
@@ -59,7 +69,7 @@ class Inputs:
             block("except Exception", f"{values} = {constant(self._fetch_slowly)}($view)"),
             block("try", f"usual = {self._guard(names)}"),
             block("except Exception", "usual = False"),
-            f"if not usual: {values} = {constant(self._convert_scalars)}({values})",
+            f"if not usual: {self._converting()}",
             *copies,
         )
 
@@ -146,10 +156,10 @@ class Inputs:
                 # A crowd often sees the same list or table; then one copy serves all.
                 if type(value) is usual and value == known[0] and (usual is list or list(value) == list(known[0])):
                     return known
-                copy = quick(value)
+                known = (copy := quick(value)), _encode(copy)
             except Exception:
-                copy = convert(value, kind, f"the input {name}")
-            last = known = copy, _encode(copy)
+                known = (copy := convert(value, kind, f"the input {name}")), _encode(copy)
+            last = known
             return known
 
         return read
@@ -189,7 +199,7 @@ def check_results(results: Any) -> dict[int, str]:
     for number, result in results.items():
         if result != "done" and not (isinstance(result, str) and result.partition(":")[0] == "failed"):
             raise Misfit(f"is '{brief(result)}', not 'done', 'failed' or 'failed: reason'", f"results[{number!r}]")
-        if not (isinstance(number, int) or str(number).isdecimal()):
+        if not re.fullmatch("-?[0-9]{1,18}", str(number)):
             raise Misfit(f"has the key '{brief(number)}', which is no command id", "results")
-        checked[int(number)] = str(result)
+        checked[int(number)] = "done" if result == "done" else convert(result, name="results")
     return checked

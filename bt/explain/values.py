@@ -63,7 +63,7 @@ def _without(term: Term, values: Values) -> Values:
 
 
 def _shown(term: Term, values: Values) -> Iterator[Term]:
-    if term.op not in ("field", "define", "loop") and not (term.op == "call" and term.value.function.outside):
+    if term.op not in ("field", "define", "loop"):
         whole = term.op in ("index", "call") and term in values
         for part in term.args:
             if not (whole and isinstance(values.get(part), list | dict)):

@@ -1,7 +1,6 @@
 """Values written as data: constants, starting values, and what is typed on a command line."""
 
 import ast
-import math
 import re
 from collections.abc import Mapping as Table
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.types import ANY, TEXT, Type
+from bt.language.values import convert
 from bt.text import suggest
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None, "~": None, "": None}
@@ -90,10 +90,10 @@ class DataReader:
             self.problems.add(scalar.place, f"'{text}' is not a number", f"{hint}; for text, write {quoted(text)}")
             return 0
         if _NUMBER.fullmatch(text):
-            if abs(float(text)) == math.inf:
+            if abs(float(text)) >= 1e308:
                 self.problems.add(scalar.place, "this number is too large")
                 return 0
-            return int(text) if text.lstrip("+-").replace("_", "").isdecimal() else float(text)
+            return convert(int(text) if text.lstrip("+-").replace("_", "").isdecimal() else float(text))
         if text in self.constants and not homes:
             return self.constants[text]
         enum, dot, member = text.partition(".")

@@ -126,6 +126,7 @@ class Definition:
     nodes: Sequence[Node]
     """In the order written, parents before children."""
     declarations: Declarations
+    invariants: Mapping[str, Term]
     files: Sequence[File]
     """The main file is last."""
     overrides: Mapping[str, Any]

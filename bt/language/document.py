@@ -23,7 +23,7 @@ class Item:
 
     def place_of(self, text: str, offset: int) -> Place:
         """Where a character of this item's text stands. Folding and quoting only add or drop others."""
-        wanted = "".join(text[: offset + 1].split())
+        wanted = re.sub(r"[ \t\r\n]", "", text[: offset + 1])
         found, place = 0, self.place
         first = self.line + (isinstance(self, Scalar) and self.style in ("|", ">"))
         for line, characters in enumerate(self.source.lines[first - 1 : self.last_line], first):

@@ -24,6 +24,7 @@ SECTIONS = {
     "team": "Memory shared by a side, with starting values.",
     "define": "Named expressions and functions, worked out at each use.",
     "commands": "The game's commands, each with its arguments and their types.",
+    "invariants": "Named conditions on inputs and memory that hold after every tick, for `bt check --prove`.",
     "subtrees": "Named branches, called with `use`.",
 }
 TOP_LEVEL = {
@@ -35,7 +36,7 @@ TOP_LEVEL = {
     "silence": "Warnings about declarations to leave out, as `code name: reason`.",
     "root": "The node that each tick starts from.",
 }
-_OWN_NAMESPACE = ("commands", "subtrees")
+_OWN_NAMESPACE = ("commands", "invariants", "subtrees")
 _SIGNATURE = re.compile(r"([^(]*?)\s*\(([^()]*)\)")
 _PARAMETER = re.compile(r"([^\s,=][^,=]*)(?:=\s*([^,]*))?")
 

@@ -18,7 +18,8 @@ EXPRESSION_TERMS = 5_000
 TREE_TERMS = 300_000
 LOOP_DEPTH = 3
 
-VALUE_DEPTH = 20
+TYPE_DEPTH = 60
+VALUE_DEPTH = 16
 VALUE_SIZE = 1_000_000
 """Items in one list or table, nested ones included, or characters in one text."""
 STEPS = 5_000_000

@@ -8,15 +8,16 @@ from typing import Any
 from bt.language.declarations import Variable, declare
 from bt.language.definition import Definition
 from bt.language.document import as_text
-from bt.language.expressions.checker import check
+from bt.language.expressions.checker import Checker, check
 from bt.language.expressions.scope import Context, Scope
 from bt.language.expressions.syntax import wording_of
+from bt.language.expressions.terms import Term
 from bt.language.files import Entry, File, Opener, gather
 from bt.language.problems import Problems
 from bt.language.reader import Reading, read_node
 from bt.language.source import Source
 from bt.language.subtrees import Subtrees
-from bt.language.types import ANY
+from bt.language.types import ANY, BOOL
 from bt.language.vocabulary import Vocabulary
 from bt.text import nearest, suggest
 
@@ -41,22 +42,20 @@ def define(
         read_node(root.value, None, Scope(context), reading)
     elif not (rootless and main.entries) and not nearest("root", main.document.keys):
         problems.add(source.place(), "the tree has no 'root'", "add 'root:' and a node under it")
+    invariants = {name: _invariant(entry, context) for name, entry in main.section("invariants").items()}
     used = frozenset(context.used)
     _check_unused(context, Reading(vocabulary, subtrees, expanding=False))
     _check_replacements(files, context, subtrees)
     name, about = (_heading(main, key, problems) for key in ("name", "about"))
     problems.raise_any()
     overrides = {key: declarations.variables[key].value for key in constants}
-    return Definition(
-        name or PurePath(source.name).stem,
-        about,
-        reading.nodes,
-        declarations,
-        files,
-        overrides,
-        used,
-        problems.sorted(),
-    )
+    name = name or PurePath(source.name).stem
+    return Definition(name, about, reading.nodes, declarations, invariants, files, overrides, used, problems.sorted())
+
+
+def _invariant(entry: Entry, context: Context) -> Term:
+    checker = Checker(wording_of(entry.value, context.problems), Scope(context))
+    return checker.require_condition(checker.whole(BOOL))
 
 
 def _heading(file: File, key: str, problems: Problems) -> str:

@@ -15,6 +15,7 @@ from bt.language.source import Source
 _ODD_SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
 _ODD_LAYOUT = re.compile(rf"[ -]*(?:\w+: ?)?(?P<space>{_ODD_SPACE})(?:[ -]|{_ODD_SPACE})*")
 _KEY_AND_VALUE = re.compile(r"[ -]*[^\s:#'\"{\[-][^:#]*: +(?P<value>[^\s#].*)")
+_TOO_DEEP = f"the file is nested deeper than the limit of {limits.YAML_DEPTH} levels"
 _REPAIR_CHARACTERS = 1_000_000  # each repair parses the file again
 
 
@@ -49,6 +50,8 @@ def _explain(error: yaml.MarkedYAMLError, source: Source, lines: list[str], prob
     """Report a syntax error. Return where the value to blank begins, or stop if no one value is at fault."""
     mark = error.problem_mark
     assert mark is not None
+    if "nesting depth" in (error.problem or ""):  # the scanner reads ahead of the events that are counted
+        problems.stop(source.place(mark.line + 1, mark.column + 1), _TOO_DEEP)
     for suspect in (error.context_mark, mark):
         if suspect and suspect.line < len(lines) and (place := _unquoted_value(source, lines, suspect.line)):
             value = place.source_line[place.column - 1 :]
@@ -162,8 +165,7 @@ class _Composer:
             message = f"the file is over the limit of {limits.YAML_VALUES:,} keys and values"
             self.problems.stop(self.source.place(line, column), message)
         if len(self.open) + height > limits.YAML_DEPTH:
-            message = f"the file is nested deeper than the limit of {limits.YAML_DEPTH} levels"
-            self.problems.stop(self.source.place(line, column), message)
+            self.problems.stop(self.source.place(line, column), _TOO_DEEP)
 
     def finish(self, item: Item, anchor: str | None, values: int, height: int) -> None:
         if anchor:

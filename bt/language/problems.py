@@ -40,4 +40,5 @@ class Problems:
             raise TreeError(self.sorted())
 
     def sorted(self) -> list[Problem]:
-        return sorted(self._found.values())
+        garbled = self._garbled
+        return sorted(one for one in self._found.values() if not (one.warning and one.place[:2] in garbled))

@@ -180,7 +180,11 @@ class NodeReader:
         fixed = inner.value.value if inner.op == "name" and inner.value.home == "constants" else inner.value
         if inner.op not in ("literal", "name") or not isinstance(fixed, int | float):
             return term
-        if (low is not None and fixed < low) or (high is not None and fixed > high) or (whole and fixed % 1):
+        if (
+            (low is not None and fixed < low)
+            or (high is not None and fixed > high)
+            or (whole and fixed % 1 and inner.op == "name")
+        ):
             self.problem(key, f"'{key}' must be {wanted}, but is {show(fixed)}")
         self._part.terms[-1] = key, inner
         return inner

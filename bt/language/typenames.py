@@ -44,8 +44,8 @@ class TypeReader:
         return fields
 
     def _parse(self, text: str, item: Item, depth: int) -> Type:
-        if depth > limits.VALUE_DEPTH:
-            self.problems.stop(item.place, f"types are nested deeper than the limit of {limits.VALUE_DEPTH} levels")
+        if depth > limits.TYPE_DEPTH:
+            self.problems.stop(item.place, f"types are nested deeper than the limit of {limits.TYPE_DEPTH} levels")
         if text.endswith(" or none"):
             return self._parse(text.removesuffix(" or none"), item, depth + 1).or_none()
         if found := re.fullmatch(r"list ?\[(.*)\]", text):

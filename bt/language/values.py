@@ -7,13 +7,15 @@ import enum
 import math
 import numbers
 from collections.abc import Iterable, Mapping
+from itertools import count, repeat
 from typing import Any
 
 from bt.language import limits
 from bt.language.types import ANY, Type
-from bt.text import brief, suggest
+from bt.text import brief, is_unicode, suggest
 
 MISSING: Any = object()
+_FORMS = {str: "text", bool: "bool", int: "number", float: "number", list: "list", dict: "table"}
 _LARGEST = 1e308
 WHOLE = 2**63
 """Whole numbers past this lose their last digits, as they would in any game."""
@@ -32,7 +34,10 @@ class Misfit(ValueError):
 
 def convert(value: Any, wanted: Type = ANY, name: str = "") -> Any:
     """A checked copy of the value, holding only the declared fields. Raises `Misfit`."""
-    return _Copier().copy(value, wanted, name, 0)
+    try:
+        return _Copier().copy(value, wanted, 0)
+    except Misfit as misfit:
+        raise Misfit(misfit.complaint, name + misfit.path) from None
 
 
 def copied(value: Any) -> Any:
@@ -46,7 +51,7 @@ def copied(value: Any) -> Any:
 def field_of(holder: Any, name: str) -> Any:
     """A mapping's entry or an object's attribute, or `MISSING`."""
     try:
-        return holder[name] if isinstance(holder, Mapping) else getattr(holder, name)
+        return holder[name] if type(holder) is dict or isinstance(holder, Mapping) else getattr(holder, name)
     except KeyError:
         return MISSING
     except AttributeError as error:
@@ -59,47 +64,48 @@ class _Copier:
     def __init__(self) -> None:
         self.room = limits.VALUE_SIZE
 
-    def copy(self, value: Any, wanted: Type, step: str, depth: int) -> Any:
-        try:
+    def copy(self, value: Any, wanted: Type, depth: int) -> Any:
+        if value is MISSING:
+            raise Misfit("is missing")
+        if value is None and (wanted.optional or wanted.form in ("any", "none")):
+            return None
+        form = (_FORMS.get(type(value)) or _form_of(value)) if wanted.form == "any" else wanted.form
+        if form not in ("list", "table"):
+            return _scalar(value, form, wanted)
+        if depth == limits.VALUE_DEPTH:
+            raise Misfit(f"is nested deeper than the limit of {limits.VALUE_DEPTH} levels")
+        copies, step = {}, "[{}]" if wanted.item or wanted.form == "any" else ".{}"
+        for key, item, kind in self.parts(value, form, wanted):
             self.room -= 1
             if self.room < 0:
                 raise Misfit(f"is past the limit of {limits.VALUE_SIZE:,} items in one value")
-            if depth > limits.VALUE_DEPTH:
-                raise Misfit(f"is nested deeper than the limit of {limits.VALUE_DEPTH} levels")
-            if value is MISSING:
-                raise Misfit("is missing")
-            if value is None and (wanted.optional or wanted.form in ("any", "none")):
-                return None
-            form = _form_of(value) if wanted.form == "any" else wanted.form
-            if form in ("list", "table"):
-                return self.collection(value, form, wanted, depth + 1)
-            return _scalar(value, form, wanted)
-        except Misfit as misfit:
-            raise Misfit(misfit.complaint, step + misfit.path) from None
+            try:
+                copies[key] = self.copy(item, kind, depth + 1)
+            except Misfit as misfit:
+                raise Misfit(misfit.complaint, step.format(key) + misfit.path) from None
+        if form == "table":
+            return copies
+        # A set's order differs between processes, and decisions must not.
+        return sorted(copies.values(), key=repr) if isinstance(value, set | frozenset) else list(copies.values())
 
-    def collection(self, value: Any, form: str, wanted: Type, depth: int) -> Any:
+    def parts(self, value: Any, form: str, wanted: Type) -> Iterable[tuple[Any, Any, Type]]:
+        """What a list, record or table holds: each key, item and type."""
         item = wanted.item or ANY
-        if form == "list" and isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
-            items = [self.copy(one, item, f"[{index}]", depth) for index, one in enumerate(value)]
-            # A set's order differs between processes, and decisions must not.
-            return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
-        if form == "table" and wanted.item is None and wanted.fields is not None:
-            if value is None or isinstance(value, str | numbers.Number | list):
-                raise _wrong(value, wanted)
-            return {
-                name: self.copy(field_of(value, name), field, f".{name}", depth)
-                for name, field in wanted.fields.items()
-            }
-        if form == "table" and isinstance(value, Mapping):
-            return {
-                self.key(key, wanted.key or ANY): self.copy(one, item, f"[{key}]", depth) for key, one in value.items()
-            }
+        if form == "list":
+            if type(value) is list or (isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)):
+                return zip(count(), value, repeat(item))
+        elif wanted.item is None and wanted.fields is not None:
+            if type(value) is dict or not (value is None or isinstance(value, str | numbers.Number | list)):
+                return ((name, field_of(value, name), field) for name, field in wanted.fields.items())
+        elif type(value) is dict or isinstance(value, Mapping):
+            return ((_key(key, wanted.key or ANY), one, item) for key, one in value.items())
         raise _wrong(value, wanted)
 
-    def key(self, key: Any, wanted: Type) -> Any:
-        if wanted.form == "int" and isinstance(key, str) and key.removeprefix("-").isdecimal():
-            key = int(key)  # JSON has only text for keys
-        return _scalar(key, _form_of(key) if wanted.form == "any" else wanted.form, wanted)
+
+def _key(key: Any, wanted: Type) -> Any:
+    if wanted.form == "int" and isinstance(key, str) and key.removeprefix("-").isdecimal():
+        key = int(key)  # JSON has only text for keys
+    return _scalar(key, _form_of(key) if wanted.form == "any" else wanted.form, wanted)
 
 
 def _form_of(value: Any) -> str:
@@ -115,6 +121,8 @@ def _form_of(value: Any) -> str:
 
 
 def _scalar(value: Any, form: str, wanted: Type) -> Any:
+    if type(value) in (int, float) and form in ("int", "number"):
+        return _number(value, wanted)
     if form == "text" and isinstance(value, enum.Enum):
         value = value.value if isinstance(value.value, str) else value.name
     if form == "text" and isinstance(value, str):
@@ -122,16 +130,17 @@ def _scalar(value: Any, form: str, wanted: Type) -> Any:
             raise Misfit(
                 f"is '{brief(value)}', which is no {wanted.name}; {suggest(value, wanted.members)}".rstrip("; ")
             )
+        if not is_unicode(value):
+            raise Misfit("is not valid Unicode")
         return str(value)
     if form == "bool" and not isinstance(value, Iterable) and value in (0, 1):
         return bool(value)
     if form in ("int", "number") and isinstance(value, numbers.Number) and not isinstance(value, complex):
-        return _number(value, wanted)
+        return _number(int(value) if isinstance(value, numbers.Integral) else float(value), wanted)  # type: ignore[arg-type]
     raise _wrong(value, wanted)
 
 
-def _number(value: Any, wanted: Type) -> float:
-    number = int(value) if isinstance(value, numbers.Integral) else float(value)
+def _number(number: float, wanted: Type) -> float:
     if not -_LARGEST < number < _LARGEST:
         raise Misfit(f"is {number if isinstance(number, float) else 'too large'}, not a finite number")
     if isinstance(number, int) and not -WHOLE <= number < 2 * WHOLE:

@@ -85,7 +85,8 @@ class Emitter:
         if term.op == "**":
             return self.call(functions.power, self._number(left), self._number(right))
         code = f"({self._number(left)} {term.op} {self._number(right)})"
-        tame = term.op in ("+", "-", "%") or _is_modest(right) or (term.op == "*" and _is_modest(left))
+        scaled = _is_modest(right) or (term.op == "*" and _is_modest(left))
+        tame = term.op in ("+", "-", "%") or (scaled and not {left.op, right.op} & {"*", "/", "**"})
         return code if tame else self.call(functions.finite, code)
 
     def _neg(self, term: Term) -> str:

@@ -39,7 +39,7 @@ class Page(Struct, array_like=True, gc=False):
     tape: bytearray
     """A MessagePack row for each tick: its time, its results, and the inputs that are single values."""
     answers: Sequence[Any]
-    """For each tick: its other inputs, team memory, then what the tree asked of the outside."""
+    """For each tick: team memory, its other inputs, then what the tree asked of the outside."""
     stop: int | None = None
     """The tick after its last; `None` while the agent is still adding to it."""
     fault: Fault | None = None

@@ -118,13 +118,11 @@ class Replayer:
     def _rebuild(self, stand_in: StandIn, number: int, row: list[Any] | None, fault: Fault | None) -> Tick:
         fault = fault if fault and fault.tick == number else None
         now, results, *singles = row or (None, None)
-        inputs, team = {}, {}
+        inputs, team = {}, dict(zip(self.program.team, stand_in.recall, strict=False))
         if row:
             read = dict(zip(self._singles, singles, strict=True))
             for name in self._inputs:
                 inputs[name] = read[name] if name in read else msgspec.msgpack.decode(next(stand_in.recall))
-            for name in self.program.team:
-                team[name] = next(stand_in.recall)
         stand_in.team.values, stand_in.visits, stand_in.asked = team.copy(), [], []
         memory, kept, draws = _values(self.program.blackboard, stand_in), stand_in.kept[:], stand_in.draws
         if not fault:

@@ -13,7 +13,8 @@ from bt.language.expressions.scope import Scope
 from bt.language.expressions.syntax import parse_expression
 from bt.language.expressions.terms import Clause, Term
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of, table_of
-from bt.text import suggest
+from bt.language.values import convert
+from bt.text import is_unicode, suggest
 
 _ARITHMETIC = {
     ast.Add: "+",
@@ -68,11 +69,11 @@ class Checker(Draft):
 
     def _constant(self, node: ast.Constant, expected: Type) -> Term:
         value = node.value
-        if not isinstance(value, str | int | float | None):
+        if not isinstance(value, int | float | None) and not (isinstance(value, str) and is_unicode(value)):
             return self.wrong(node, "this is not a number or text")
         if isinstance(value, int | float) and abs(value) >= 1e308:
             return self.wrong(node, "this number is too large")
-        return self.literal(node, value)
+        return self.literal(node, convert(value))
 
     def _name(self, node: ast.Name, expected: Type) -> Term:
         return names.resolve(self, node, expected)

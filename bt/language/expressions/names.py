@@ -91,6 +91,8 @@ def _declared(draft: Draft, node: ast.Name, name: str, expected: Type) -> Term:
 
 def _unknown(draft: Draft, node: ast.Name, expected: Type) -> Term:
     name, context = node.id, draft.context
+    if name in ("TRUE", "FALSE"):  # as YAML and spreadsheets spell them
+        return draft.literal(node, name == "TRUE")
     if name in context.functions or name in context.declarations.defines:
         context.used.add(name)
         return draft.wrong(node, f"'{name}' is a function, and its arguments are missing", f"write {name}(...)")

@@ -68,8 +68,11 @@ def parse_expression(wording: Wording, problems: Problems) -> ast.expr | None:
         return parsed
     offset, message, hint = parsed
     if isinstance(item, Scalar) and item.comment and "string" in message:
-        message, hint = "YAML drops the '#' and all after it, as a comment", requote(item.place)
-    problems.add(wording.place(offset), message, hint)
+        problems.garbled(
+            wording.place(offset), "YAML drops the '#' and all after it, as a comment", requote(item.place)
+        )
+    else:
+        problems.add(wording.place(offset), message, hint)
     return None
 
 

@@ -1,0 +1,78 @@
+import pytest
+
+import bt
+from bt.language import limits
+
+
+def doubling(section, entry, levels=40):
+    return f"{section}:\n" + "".join(f"  s{n}: {entry.replace('NEXT', f's{n + 1}')}\n" for n in range(levels))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "about: " + "x" * limits.FILE_BYTES,
+        "root: " + "[" * 30_000,
+        "root: " + "{selector: [" * 70 + "{wait: 1}" + "]}" * 70,
+        "constants:\n  a0: &a0 [1, 1]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+        doubling("subtrees", "{sequence: [{use: NEXT}, {use: NEXT}]}", 25) + "  s25: {wait: 1}\nroot: {use: s0}",
+        doubling("subtrees", "{use: NEXT}", 2000) + "  s2000: {wait: 1}\nroot: {use: s0}",
+        doubling("define", "NEXT + NEXT", 25) + "  s25: 1\nroot: {wait: s0}",
+        doubling("define", "NEXT", 2000) + "  s2000: 1\nroot: {wait: s0}",
+        doubling("types", "{x: NEXT}", 2000) + "  s2000: {x: int}\nroot: {wait: 1}",
+        "root: {wait: " + "1 + " * 600 + "1}",
+        "root: {wait: " + "1+" * 900 + "1}",
+        "root: {wait: " + "-" * 1900 + "1}",
+    ],
+    ids=lambda text: text[:24],
+)
+def test_what_is_past_a_limit_is_refused(write, text):
+    with pytest.raises(bt.TreeError, match="limit of"):
+        bt.load(write(text))
+
+
+@pytest.mark.parametrize("kind", ["selector", "sequence", "parallel", "ladder", "random", "utility"])
+def test_the_deepest_tree_runs_halts_and_reports(load, kind):
+    modifiers = (
+        "say: hi, result: success, if: true, while: now < 2, cooldown: 0, chance: 1, claim: 1, timeout: 9, retry: 2"
+    )
+    levels = limits.NODE_DEPTH - 1
+    text = f"{{{modifiers}, {kind}: [" * levels + "{command: go, until: done}" + "]}" * levels
+    if kind == "utility":
+        text = text.replace("[{", "[{score: 1, ")
+    agent = load(f"root: {text}").agent()
+    assert [(len(plan.commands), len(plan.cancelled)) for plan in map(agent.tick, [{}] * 3)] == [(1, 0), (0, 0), (0, 1)]
+    assert len(agent.report(1).path) == limits.NODE_DEPTH
+    assert "interrupted" in str(agent.why("command go"))
+
+
+@pytest.mark.parametrize("kind", ["selector", "utility"])
+def test_a_wide_tree_runs(play, kind):
+    score = "score: 1, " * (kind == "utility")
+    rungs = "".join(f"  - {{{score}while: x == {n}, command: c{n}, until: done}}\n" for n in range(600))
+    plans = play(f"inputs: {{x: int}}\nroot:\n  {kind}:\n{rungs}", {"x": 599}, {"x": 3})
+    assert plans == ["RUNNING +c599", "RUNNING -c599 +c3"]
+
+
+def test_the_deepest_expression_runs(load):
+    depth = limits.EXPRESSION_DEPTH - 2
+    agent = load(f"inputs: {{x: any}}\nroot: {{check: {'x * (' * depth}x{')' * depth} == 1}}").agent()
+    assert (agent.tick({"x": 1}).status.value, agent.report().tests[0].passed) == ("SUCCESS", True)
+
+
+@pytest.mark.parametrize(
+    ("start", "step"), [("2", "x * x"), ("9", "9 ** x"), ("[]", "[x, x]"), ("[1]", "x + x"), ("ab", "x + x")]
+)
+def test_nothing_grows_without_end(write, start, step):
+    agent = bt.load(write(f"blackboard:\n  x: {start}\nroot:\n  set:\n    x: '{step}'")).agent()
+    with pytest.raises(bt.TickError, match=r"too large|limit of"):
+        for _ in range(30):
+            agent.tick()
+
+
+def test_a_tick_cannot_loop_without_end(load):
+    agent = load(
+        "root: {check: any(a + b + c < 0 for a in range(3000) for b in range(3000) for c in range(3000))}"
+    ).agent()
+    with pytest.raises(bt.TickError, match="limit of 5,000,000 steps"):
+        agent.tick()

@@ -1,0 +1,160 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bt
+from tests.conftest import spell
+
+TREE = """
+inputs: {alarm: bool}
+blackboard: {trips: 0, seen: {}}
+team: {total: 0}
+root:
+  selector:
+    - name: Flee
+      if: alarm
+      cooldown: 5
+      command: flee
+    - name: Haul
+      claim: 1
+      sequence:
+        - set:
+            trips: trips + 1
+            total: total + 1
+            seen[now]: true
+        - command: drive
+          until: done or elapsed > 2
+        - random: [{wait: 1}, {wait: 2}, {command: honk}]
+"""
+CALM = {"alarm": False}
+STORED = Path(__file__).with_name("saved-1.json")
+
+
+def views(start, stop):
+    return [{"alarm": tick % 7 == 5} for tick in range(start, stop)]
+
+
+def started(tree, ticks=1):
+    agent = tree.agent("a", bt.Team(), seed=2**60)
+    for view in views(0, ticks):
+        agent.tick(view)
+    return agent
+
+
+def through_json(saved):
+    return json.loads(json.dumps(saved, sort_keys=True))
+
+
+@pytest.mark.parametrize("tick", range(16))
+def test_a_restored_agent_goes_on_as_if_unbroken(load, tick):
+    tree = load(TREE)
+    agent = started(tree, tick)
+    team = bt.Team.restore(through_json(agent.team.save()))
+    twin = tree.restore(through_json(agent.save()), team=team)
+    for view in views(tick, 30):
+        assert twin.tick(view) == agent.tick(view)
+    assert (twin.save(), team.save()) == (agent.save(), agent.team.save())
+
+
+def test_a_save_of_the_first_version_opens_in_a_new_process(write):
+    script = f"""
+import bt, json
+saved = json.load(open({str(STORED)!r}))
+agent = bt.load({str(write(TREE))!r}).restore(saved["agent"], bt.Team.restore(saved["team"]))
+print([agent.tick(view) for view in {views(8, 30)}], agent.blackboard, agent.team.blackboard)"""
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    agent = started(bt.load(write(TREE), engine="fused"), 8)
+    assert output.strip() == f"{[agent.tick(view) for view in views(8, 30)]} {agent.blackboard} {agent.team.blackboard}"
+
+
+def test_an_agent_without_a_team_keeps_its_team_memory(load):
+    agent = (tree := load(TREE)).agent()
+    agent.tick(CALM)
+    assert tree.restore(agent.save()).team.blackboard == {"total": 1}
+
+
+def test_closing_the_agent_that_was_replaced_leaves_its_successors_claim(load):
+    old = started(tree := load(TREE))
+    new = tree.restore(old.save(), team=old.team)
+    old.close()
+    assert new.team.claims == {1: ["a"]}
+    new.close()
+    assert new.team.claims == {}
+
+
+def test_a_claim_taken_meanwhile_cancels_the_branch(load):
+    saved, team = started(tree := load(TREE)).save(), bt.Team()
+    tree.agent("rival", team).tick(CALM)
+    agent = tree.restore(saved, team=team)
+    assert (spell(agent.tick(CALM)), team.claims) == ("FAILURE -drive", {1: ["rival"]})
+    assert "Haul" in str(agent.carry_over)
+
+
+@pytest.fixture(params=["restore", "reload"])
+def carry(request):
+    def carry(agent, tree):
+        if request.param == "restore":
+            return tree.restore(agent.save(), team=agent.team)
+        agent.reload(tree)
+        return agent
+
+    return carry
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    - name: Flee", "    - {name: New, if: false, wait: 1}\n    - name: Flee"),
+        ("command: flee", "command: run"),
+        ("name: Haul", "name: Haul\n      about: A note.\n      say: Hauling"),
+    ],
+)
+def test_an_unchanged_named_branch_carries_over(load, carry, old, new):
+    agent = carry(started(load(TREE)), load(TREE.replace(old, new)))
+    assert (bool(agent.carry_over), agent.team.claims, agent.blackboard["trips"]) == (False, {1: ["a"]}, 1)
+    assert spell(agent.tick(CALM)) == "RUNNING"
+    assert agent.close().cancelled[0].id == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("elapsed > 2", "elapsed > 3"), ("{wait: 2}", "{wait: 3}"), ("Haul", "Carry")]
+)
+def test_a_changed_branch_is_cancelled_and_reported(load, carry, old, new):
+    agent = carry(started(load(TREE)), load(TREE.replace(old, new)))
+    assert (str(agent.carry_over), agent.team.claims) == ("cancelled 'Haul > command drive'", {})
+    assert (spell(agent.tick(CALM)), agent.blackboard["trips"]) == ("RUNNING -drive +drive", 2)
+
+
+def test_gates_follow_their_names_and_lost_memory_is_reported(load, carry):
+    edited = (
+        TREE.replace("trips: 0", "trips: 0, extra: 5").replace("seen: {}", "seen: []").replace("seen[now]: true", "")
+    )
+    agent = carry(started(load(TREE), 6), load(edited.replace("command: flee", "command: run")))
+    assert (agent.carry_over.forgotten, agent.blackboard["extra"]) == (["seen"], 5)
+    assert "run" not in spell(agent.tick({"alarm": True}))
+
+
+def test_a_reload_keeps_history_and_may_change_engine(write):
+    agent = started(bt.load(write(TREE)), 2)
+    agent.reload(bt.load(write(TREE.replace("Haul", "Carry")), engine="fused"))
+    agent.tick(CALM)
+    assert [agent.report(tick).doing for tick in range(3)] == ["Haul", "Haul", "Carry"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda saved: [], "not a saved agent"),
+        (lambda saved: bt.Team().save(), "a saved team, not"),
+        (lambda saved: saved | {"version": 99}, "version 99"),
+        (lambda saved: saved | {"data": saved["data"] | {"draws": 5}}, "damaged"),
+        (lambda saved: {key: saved[key] for key in ("format", "version")}, "damaged"),
+    ],
+)
+def test_a_damaged_save_is_refused(load, damage, words):
+    tree = load(TREE)
+    with pytest.raises(bt.SaveError, match=words):
+        tree.restore(damage(started(tree).save()))
