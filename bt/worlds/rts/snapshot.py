@@ -63,6 +63,8 @@ class Thing(Struct, gc=False):
     """What it was told to make and is not there yet: a structure (until begun), a unit or a topic."""
     reach: float = 0
     """How far its weapon shoots, in worlds where weapons differ."""
+    weapon: str | None = None
+    """The id of that weapon."""
 
 
 class Snapshot(Struct, kw_only=True):

@@ -34,6 +34,7 @@ class Place(Struct, frozen=True, gc=False):
     upgradable = _forward("_thing.upgradable")
     busy = _forward("_thing.busy")
     making = _forward("_thing.making")
+    weapon = _forward("_thing.weapon")
 
     @property
     def distance(self) -> float:
