@@ -382,3 +382,11 @@ def test_any_node_of_any_tree_gets_an_answer_that_agrees_with_the_tick(load, roo
             assert (route.outcome == "unreached") == (node not in tick.statuses)
             assert (route.outcome == "running") == (tick.statuses.get(node) is Status.RUNNING)
             assert all(reason.text.endswith((".", ":")) for reason in route.reasons)
+
+
+def test_a_place_that_is_not_free_names_its_holder(load):
+    tree, team = load(TRUCK), bt.Team()
+    first, second = tree.agent("first", team=team), tree.agent("second", team=team)
+    first.tick(POOR)
+    second.tick(POOR)
+    assert "site 2 is ruled out: free(site.id (2)) is false: 2 is held by first" in second.why("Take oil")

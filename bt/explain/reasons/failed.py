@@ -2,7 +2,7 @@
 
 from py_trees.common import Status
 
-from bt.explain.reasons.inquiry import best_known, came_to_grief, refusal
+from bt.explain.reasons.inquiry import RANKERS, best_known, came_to_grief, refusal
 from bt.explain.reasons.tables import table
 from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
@@ -19,6 +19,7 @@ _SHUT = {
     "timeout": "because its {}",
     "pick": "because {}",
     "obey": "because {}",
+    "plan": "because it is {}",
 }
 
 
@@ -61,14 +62,14 @@ def cause(visit: Visit, lead: str, *, in_full: bool = True) -> list[Reason]:
             ]
     losers = [child for child in visit.children if child.status is Status.FAILURE]
     if not losers:
-        words = "every weight is 0" if node.kind.key == "random" else f"'{node.line(node.kind.key)}' failed"
-        return [sentence(f"{lead}, because {words}", node.place)]
+        words = "it had no option to try" if node.kind.key in RANKERS else f"'{node.line(node.kind.key)}' failed"
+        return [sentence(f"{lead}, because {words}", node.place, table(visit) if in_full else ())]
     if len(losers) == 1 or node.kind.key == "sequence":
         # A part without a name is not worth a mention, as the source line shows which it was.
         part = losers[-1]
         return cause(part, f"{lead} at {called(part.node)}" if part.node.name else lead, in_full=in_full)
     count = "all" if len(losers) == len(node.children) else "the remaining" if not visit.started else ""
-    parts = "parts" if node.kind.key == "parallel" else "options"
+    parts = "options" if node.kind.key in ("selector", *RANKERS) else "parts"
     summary = " ".join(filter(None, [count, f"{len(losers)} of its {parts} failed"]))
     reasons = [sentence(f"{lead}, because {summary}", node.place)]
     for loser in map(best_known, losers[:_OPTIONS_SHOWN]) if in_full else ():

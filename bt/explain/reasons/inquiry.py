@@ -7,11 +7,13 @@ from py_trees.common import Status
 
 from bt.explain.steps import entry_of
 from bt.language.definition import Node
-from bt.lowering.events import Gate, Issued, Remark
+from bt.lowering.events import Awaiting, Candidate, Gate, Issued, Ranked, Remark
 from bt.plan import Command
 from bt.record.history import History
 from bt.record.tick import Halted, Reading, Tick, Visit
 
+RANKERS = ("utility", "random", "search")
+"""The kinds that try their children in an order of their own."""
 _LOOK_AHEAD = 3
 _LOOK_BACK = 200
 
@@ -50,10 +52,18 @@ class Inquiry:
         sought = {number: result for number, result in self.tick.results.items() if result != "done"}
         for tick in self.earlier() if sought else ():
             for visit, issued in tick.events(Issued):
-                if (result := sought.pop(issued.command.id, None)) and node in visit.node.path:
+                result = sought.pop(issued.command.id, None)
+                if result and node in visit.node.path and matters(self.tick, issued.command, visit.node, tick.number):
                     yield tick.number, issued.command, result
             if not sought:
                 return
+
+
+def matters(tick: Tick, command: Command, issuer: Node, issued_at: int) -> bool:
+    """Whether an answer in this tick is news, and not the game winding up an order that the tree has left behind."""
+    if tick.number == issued_at + 1 or "until" not in issuer.written.values:
+        return True
+    return any(awaiting.command.id == command.id for _, awaiting in tick.events(Awaiting))
 
 
 def lineage(visit: Visit) -> list[Visit]:
@@ -62,12 +72,19 @@ def lineage(visit: Visit) -> list[Visit]:
 
 
 def tests(visit: Visit) -> list[Reading | Gate]:
-    """The tests that let a node run; `where` and `until` only steer one that already does."""
-    return [
-        step
-        for step in visit.steps
-        if isinstance(step, Gate) or (isinstance(step, Reading) and step.is_test and step.key not in ("where", "until"))
-    ]
+    """The tests that let a node run. Those in a table of scores, and `until`, only steer one that already does."""
+    found: list[Reading | Gate] = []
+    in_table = False
+    for step in visit.steps:
+        in_table = isinstance(step, Candidate) or (in_table and not isinstance(step, Ranked))
+        if isinstance(step, Gate) or (isinstance(step, Reading) and step.is_test and not in_table):
+            found.append(step)
+    return [test for test in found if test.key != "until"]
+
+
+def progress(visit: Visit) -> list[str]:
+    """How far a `wait` or a `buy` has got."""
+    return [remark.text for remark in visit.of(Remark) if remark.text.startswith(("waited ", "saved "))]
 
 
 def held(test: Reading | Gate) -> bool:

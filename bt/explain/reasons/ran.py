@@ -3,15 +3,14 @@
 from py_trees.common import Status
 
 from bt.explain.reasons.failed import cause
-from bt.explain.reasons.inquiry import Inquiry, best_known, lineage, refusal, tests
+from bt.explain.reasons.inquiry import RANKERS, Inquiry, best_known, lineage, progress, refusal, tests
 from bt.explain.reasons.tables import table
 from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
-from bt.lowering.events import Awaiting, Gate, Issued, Remark, Sent, Wrote
+from bt.lowering.events import Awaiting, Gate, Issued, Sent, Wrote
 from bt.record.tick import Reading, Visit
 from bt.text import brief
 
-_CHOOSERS = ("selector", "utility", "random")
 _COMMANDS_SHOWN = 4
 _OPEN = {
     "cooldown": "found its 'cooldown' {}",
@@ -21,6 +20,7 @@ _OPEN = {
     "claim": "{} as its claim",
     "pick": "{}",
     "obey": "{}",
+    "plan": "is {}",
 }
 
 
@@ -39,6 +39,8 @@ def ran(inquiry: Inquiry, visit: Visit) -> tuple[Outcome, list[Reason]]:
 
 
 def state(inquiry: Inquiry, visit: Visit) -> str:
+    if isinstance(gate := refusal(visit), Gate) and gate.key == "plan":
+        return f"is {gate.text}"
     if visit.status is not Status.RUNNING:
         return "ran and succeeded" if visit.started else "finished, and succeeded"
     if visit.started:
@@ -59,7 +61,7 @@ def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[
                 words = _OPEN.get(test.key, "passed its '{1}': {0}").format(test.text, test.key)
                 rows = table(one) if in_full and test.key == "pick" else ()
                 found[test.key, None] = sentence(f"{lead} {words}", place_of(one.node, test.key), rows)
-        if in_full and visit.node.kind.key in ("utility", "random") and (rows := table(one)):
+        if in_full and visit.node.kind.key in RANKERS and (rows := table(one)):
             found["order", None] = sentence(f"{lead} put its options in this order:", None, rows)
     return list(found.values())
 
@@ -86,7 +88,7 @@ def _passed_over(inquiry: Inquiry, visit: Visit) -> list[Reason]:
     losers = [
         called(best_known(other).node)
         for step in lineage(entry)
-        if step.parent and step.parent.node.kind.key in _CHOOSERS
+        if step.parent and step.parent.node.kind.key in ("selector", *RANKERS)
         for other in step.parent.children[: step.parent.children.index(step)]
     ]
     when = f"at tick {number}, " * (entry is not visit)
@@ -94,7 +96,8 @@ def _passed_over(inquiry: Inquiry, visit: Visit) -> list[Reason]:
 
 
 def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
-    reasons = [sentence(f"it has {one.text}") for one in visit.of(Remark) if one.text.startswith("waited")]
+    waiting = [visit, *(inner for _, inner in visit.within(Visit) if inner.status is Status.RUNNING)]
+    reasons = [sentence(f"it has {words}") for one in waiting for words in progress(one)]
     if writes := [f"{one.key} to {brief(one.new)}" for one in visit.of(Wrote)]:
         reasons.append(sentence(f"it set {some(writes)}"))
     if letters := [sent.text for _, sent in visit.within(Sent)]:
@@ -102,11 +105,8 @@ def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
     for waiter, awaiting in list(visit.within(Awaiting))[:_COMMANDS_SHOWN]:
         if awaiting.result and awaiting.result != "done":
             if waiter is not visit:
-                reasons.append(
-                    sentence(
-                        f"inside it, {rejection(awaiting.command, awaiting.result)}", place_of(waiter.node, "command")
-                    )
-                )
+                words = rejection(awaiting.command, awaiting.result)
+                reasons.append(sentence(f"inside it, {words}", place_of(waiter.node, "command")))
         elif until := next((one for one in waiter.of(Reading) if one.key == "until"), None):
             verb = "is through with" if until.value else "is carrying on with"
             reasons.append(grounds(waiter, until).given(f"it {verb} {spoken(awaiting.command)}, because"))

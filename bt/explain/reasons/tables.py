@@ -1,9 +1,9 @@
-"""Tables of scores, for `pick`, `utility` and `random`."""
+"""Tables of scores, of a node's items or of its options."""
 
 from bt.explain.reasons.words import grounds
 from bt.explain.steps import Row, Scores, steps_of
 from bt.explain.values import unfolded
-from bt.lowering.events import Candidate
+from bt.lowering.events import Candidate, Ranked
 from bt.record.tick import Reading, Visit
 
 _ROWS_SHOWN = 6
@@ -21,13 +21,13 @@ def table(visit: Visit, asked: int | None = None) -> list[str]:
     wanted = None if asked is None else scores.rows[asked]
     shown = scores.leading(_ROWS_SHOWN)
     shown += [wanted] if wanted and not any(row is wanted for row in shown) else []
-    lines = [line for row in shown for line in _lines(row, readings[id(row)], row is wanted or row.rank == 1)]
+    lines = [line for row in shown for line in _lines(visit, row, readings[id(row)], row is wanted or row.rank == 1)]
     return lines + [f"and {len(scores.rows) - len(shown)} more"] * (len(shown) < len(scores.rows))
 
 
-def _lines(row: Row, reading: Reading | None, in_full: bool) -> list[str]:
-    if reading and not row.eligible:
-        against = grounds(reading)
+def _lines(visit: Visit, row: Row, reading: Reading | None, in_full: bool) -> list[str]:
+    if reading and reading.is_test and not reading.value:
+        against = grounds(visit, reading)
         return [f"-  {row.label} is ruled out: {'; '.join([against.text, *against.details])}"]
     inside = unfolded(reading.term, reading.values) if reading and in_full and not reading.is_test else []
     return [f"{row.rank}. {row}" if row.rank else f"-  {row}", *(f"     {line}" for line in inside)]
@@ -39,6 +39,8 @@ def _last_readings(visit: Visit) -> list[Reading | None]:
     for step in visit.steps:
         if isinstance(step, Candidate):
             found.append(None)
-        elif found and isinstance(step, Reading) and step.key in ("where", "best", "score", "weight"):
+        elif isinstance(step, Ranked):
+            break
+        elif found and isinstance(step, Reading) and step.key != "stickiness":
             found[-1] = step
     return found

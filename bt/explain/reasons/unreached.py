@@ -3,7 +3,7 @@
 from py_trees.common import Status
 
 from bt.explain.reasons.failed import cause, verb
-from bt.explain.reasons.inquiry import Inquiry, best_known, refusal
+from bt.explain.reasons.inquiry import RANKERS, Inquiry, best_known, progress, refusal
 from bt.explain.reasons.ran import state, winning
 from bt.explain.reasons.tables import scores_of, table
 from bt.explain.reasons.words import Reason, called, grounds, place_of, sentence
@@ -20,10 +20,11 @@ def unreached(inquiry: Inquiry, node: Node) -> list[Reason]:
     # The rung that lost is known by the first name on the way down to the node.
     rung = next((one for one in node.path[len(branch.path) - 1 :] if one.name), node)
     beaten = "it" if rung is node else called(rung)
-    if kind in ("utility", "random"):
+    if kind in RANKERS:
         return [_outscored(inquiry, above, branch, lead, beaten)]
     if not above.children:
-        return [sentence(f"{lead}, because {owner} had nothing to go through", above.node.place)]
+        how = f"has only {words[-1]}" if (words := progress(above)) else "had nothing to go through"
+        return [sentence(f"{lead}, because {owner} {how}", above.node.place, table(above))]
     if _is_past(above, branch):
         resumed = called(best_known(above.children[0]).node)
         how = {
@@ -32,7 +33,7 @@ def unreached(inquiry: Inquiry, node: Node) -> list[Reason]:
         }.get(kind, f"{owner} is past {beaten}, and went on at {resumed}")
         return [sentence(f"{called(node)} was not tried again: {how}", place_of(above.node, "memory"))]
     if ended := [step for step in above.of(Reading) if step.key == "until" and step.value]:
-        return [grounds(ended[0]).given(f"{lead}: {owner} ended early, because")]
+        return [grounds(above, ended[0]).given(f"{lead}: {owner} ended early, because")]
     last = above.children[-1]
     rival = best_known(last)
     name = called(rival.node)
@@ -64,24 +65,26 @@ def _fork(inquiry: Inquiry, node: Node) -> tuple[Visit, Node]:
 
 
 def _is_past(above: Visit, branch: Node) -> bool:
-    if not above.children or above.node.kind.key in ("utility", "random"):
+    if not above.children or above.node.kind.key in RANKERS:
         return False
     return above.node.kind.key == "parallel" or branch.index < above.children[0].node.index
 
 
 def _outscored(inquiry: Inquiry, above: Visit, branch: Node, lead: str, beaten: str) -> Reason:
-    position, place = above.node.children.index(branch), above.node.place
-    is_draw = above.node.kind.key == "random"
-    number, scored = (inquiry.entry(above) if is_draw else None) or (inquiry.tick.number, above)
+    position, place, kind = above.node.children.index(branch), above.node.place, above.node.kind.key
+    # Only `utility` ranks its options again at each tick.
+    number, scored = (None if kind == "utility" else inquiry.entry(above)) or (inquiry.tick.number, above)
     scores, rows = scores_of(scored), table(scored, position)
     own = scores.rows[position] if scores else None
-    if own and not own.rank:
-        return sentence(f"{lead}, because {beaten} has a weight of 0", branch.place, rows)
+    if not above.children or (own and not own.rank):
+        how = f"{beaten} has a weight of 0" if kind == "random" else f"the {kind} left {beaten} out"
+        return sentence(f"{lead}, because {how}", branch.place, rows)
     winner = above.children[-1]
     name = called(best_known(winner).node)
-    if is_draw or not (scores and own):
+    if kind != "utility" or not (scores and own):
         when = f" of tick {number}" * (scored is not above)
-        return sentence(f"{lead}, because the draw{when} went to {name}", place, rows)
+        how = f"the draw{when} went to" if kind == "random" else f"the {kind}{when} preferred"
+        return sentence(f"{lead}, because {how} {name}", place, rows)
     top = scores.rows[above.node.children.index(winner.node)]
     if top.score == own.score:
         return sentence(f"{lead}: {beaten} tied at {brief(own.score)} with {name}, which is written first", place, rows)

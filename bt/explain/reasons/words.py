@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, Literal
 
 from bt.errors import Place
@@ -9,9 +10,10 @@ from bt.explain.steps import spoken
 from bt.explain.values import Values, annotated, unfolded
 from bt.language.definition import Node
 from bt.language.expressions.terms import Term
+from bt.lowering.events import Held
 from bt.plan import Command
-from bt.record.tick import Reading
-from bt.text import listing, shorten
+from bt.record.tick import Reading, Visit
+from bt.text import brief, listing, shorten
 
 Outcome = Literal["running", "succeeded", "failed", "refused", "interrupted", "unreached", "error"]
 
@@ -77,10 +79,14 @@ class Grounds:
         return sentence(f"{lead} {self.text}", self.place, self.details)
 
 
-def grounds(reading: Reading) -> Grounds:
+def grounds(visit: Visit, reading: Reading) -> Grounds:
     details: dict[str, None] = {}
-    text = _all_stated(reading.term, reading.values, details)
-    return Grounds(text, next(_deciding(reading.term, reading.values)).place, list(details))
+    text, clauses = _all_stated(reading.term, reading.values, details), list(_deciding(reading.term, reading.values))
+    if any(term.op == "call" and term.value.function.name == "free" for one in clauses for term in one.walk()):
+        claims = takewhile(lambda step: isinstance(step, Held), visit.steps[visit.steps.index(reading) + 1 :])
+        held = [f"{brief(one.key)} is held by {some(map(str, one.holders))}" for one in claims if isinstance(one, Held)]
+        text += f": {some(dict.fromkeys(held))}" * bool(held)
+    return Grounds(text, clauses[0].place, list(details))
 
 
 def _all_stated(term: Term, values: Values, details: dict[str, None]) -> str:

@@ -1,0 +1,78 @@
+"""Watch a match or a recording, select a unit, and ask why."""
+
+import sys
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bt.cli import options
+from bt.errors import Error
+
+
+@click.command()
+@click.argument("source", metavar="MATCH-or-RECORDING")
+@click.option("--agent", metavar="NAME", help="Select this unit.")
+@click.option(
+    "--tick", type=click.IntRange(min=0), metavar="N", help="Open at the agent's tick N or, without one, at turn N."
+)
+@click.option("--node", metavar="NAME", help="Select this node.")
+@click.option("--ticks", type=click.IntRange(min=1), metavar="N", help="End the match after N turns.")
+@options.seed_option
+@options.set_option
+@options.setting_option
+@options.tree_option
+@options.engine_option
+@options.record_option
+@options.plugin_option
+def command(
+    source: str,
+    agent: str | None,
+    tick: int | None,
+    node: str | None,
+    ticks: int | None,
+    seed: int | None,
+    constants: dict[str, Any],
+    settings: dict[str, Any],
+    trees: dict[str, str],
+    engine: str,
+    record: str | None,
+) -> None:
+    """Open the debugger on a live match, a recording, or a recording that a game is still writing.
+
+    A match is a match file or a shipped one (skirmish, empire, battle, warzone), and takes the options of
+    `bt run`. Press ? for the keys.
+    """
+    if not find_spec("textual"):
+        raise Error('The debugger needs Textual. Install it with:  pip install "bt-ladders[debug]"')
+
+    from tempfile import TemporaryDirectory
+
+    from msgspec.structs import replace
+
+    from bt.cli.output import playing
+    from bt.debug.live import LiveMatch
+    from bt.debug.opening import open_at
+    from bt.debug.ui import Debugger
+    from bt.recording import Recording, is_recording
+    from bt.worlds import start_match
+
+    with ExitStack() as stack:
+        stack.enter_context(playing())
+        if is_recording(source):
+            if constants or settings or trees or record or ticks or seed is not None:
+                raise click.UsageError("A recording cannot be changed: give only --agent, --tick and --node with it.")
+            shown: Recording | LiveMatch = Recording(source)
+        else:
+            setup = options.changed_setup(source, constants, settings, trees)
+            setup = replace(setup, ticks=ticks or setup.ticks)
+            path = record or Path(stack.enter_context(TemporaryDirectory(prefix="bt-debug-"))) / "match.btr"
+            shown = LiveMatch(stack.enter_context(start_match(setup, seed=seed, engine=engine)), path)
+            stack.callback(shown.close)
+        app = Debugger(*open_at(shown, agent, tick, node))
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise Error("The debugger needs a terminal. In a script, use `bt why` or `bt smells` on a recording.")
+        app.run()
+    click.get_current_context().exit(app.return_code or 0)

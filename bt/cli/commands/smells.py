@@ -1,0 +1,64 @@
+"""List the units in a recording that dither, are rejected again and again, or are stuck."""
+
+import shlex
+from itertools import groupby
+
+import click
+
+from bt.cli.output import console, plain, print_json
+from bt.text import counted, printable
+
+_SHOWN = 5
+_TITLES = {"dithering": "Dithering", "rejected": "Rejected again and again", "stuck": "Stuck in one action"}
+
+
+def _limit(name: str, default: int, words: str) -> click.Option:
+    return click.Option(
+        [name], type=click.IntRange(min=2), default=default, metavar="N", help=f"{words} [default: {default}]"
+    )
+
+
+@click.command(
+    params=[
+        _limit("--switches", 6, "Quick switches in a row that count as dithering."),
+        _limit("--rejections", 3, "Rejections in a row that count."),
+        _limit("--stuck", 100, "Ticks in one action that count as stuck."),
+    ]
+)
+@click.argument("recording")
+@click.option("--all", "everything", is_flag=True, help=f"List all, not only the worst {_SHOWN} of each kind.")
+@click.option("--json", "as_json", is_flag=True, help="Print all of them as JSON.")
+def command(recording: str, switches: int, rejections: int, stuck: int, everything: bool, as_json: bool) -> None:
+    """List the units in a recording that dither, are rejected again and again, or are stuck.
+
+    Each comes with the command that opens the debugger where it begins.
+    """
+    from bt.debug.smells import Limits, find_smells
+    from bt.recording import Recording
+
+    opened = Recording(recording)
+    smells = find_smells(opened, Limits(switches, rejections, stuck))
+    openers = {
+        id(one): shlex.join(
+            ["bt", "debug", recording, "--agent", one.agent, "--tick", str(one.tick), "--node", one.node]
+        )
+        for one in smells
+    }
+    if as_json:
+        print_json([vars(smell) | {"open": openers[id(smell)]} for smell in smells])
+        return
+
+    def say(text: str, style: str = "") -> None:
+        out.print(plain(printable(text), style), soft_wrap=True)
+
+    out = console()
+    for kind, group in groupby(smells, lambda smell: smell.kind):
+        found = list(group)
+        say(f"{_TITLES[kind]} ({len(found)})", "bold")
+        for smell in found if everything else found[:_SHOWN]:
+            say(f"  {smell.agent} {smell.text} (ticks {smell.tick} to {smell.last_tick})")
+            say(f"    {openers[id(smell)]}", "cyan")
+        if not everything and len(found) > _SHOWN:
+            say(f"  and {len(found) - _SHOWN} more; --all lists them", "dim")
+    ticks = sum(len(agent.ticks) for agent in opened.agents.values())
+    say(f"{counted(len(smells), 'smell')} in {counted(ticks, 'tick')} of {counted(len(opened.agents), 'agent')}.")

@@ -1,0 +1,58 @@
+"""An expression typed into the debugger, checked and compiled as one in a tree's file would be."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bt.errors import Error
+from bt.language.declarations import Variable
+from bt.language.definition import Definition
+from bt.language.document import Scalar
+from bt.language.expressions.checker import Checker
+from bt.language.expressions.functions import BUILT_IN
+from bt.language.expressions.scope import Context, Scope
+from bt.language.expressions.syntax import wording_of
+from bt.language.problems import Problems
+from bt.language.source import Source
+from bt.language.types import BOOL, TEXT, list_of
+from bt.lowering.code import Constants, block
+from bt.lowering.emitter import Emitter
+from bt.record.tick import Tick
+from bt.state.mind import Mind
+
+_EXTRAS = {"doing": list_of(TEXT), "rejected": BOOL}
+
+
+class Condition:
+    """It sees a tick's inputs, and memory as the tick left it. Raises `bt.Error` if the tree cannot read it."""
+
+    def __init__(self, text: str, definition: Definition) -> None:
+        declared, problems = definition.declarations, Problems()
+        item = Scalar(Source("breakpoint", text), 1, 1, 1, text)
+        taken = {*declared.variables, *declared.defines, *declared.members}
+        extras = [Variable(name, "node", kind, item.place) for name, kind in _EXTRAS.items() if name not in taken]
+        # A game's own functions, and `free`, cannot be asked about the past.
+        checker = Checker(wording_of(item, problems), Scope(Context(declared, BUILT_IN, problems)).adding(*extras))
+        term = checker.require_condition(checker.whole(BOOL))
+        problems.raise_any()
+        constant = Constants()
+        emitter = Emitter(constant, _refuse, traced=False)
+        emitter.homes = {one: f"values[{constant(one.name)}]" for one in (*declared.variables.values(), *extras)}
+        source = block("def holds($agent, $now, values)", f"return {emitter.emit(term)}")
+        self._holds: Callable[[Mind, Any, dict[str, Any]], object] = constant.run(source.replace("$", ""))["holds"]
+
+    def holds(self, tick: Tick) -> bool:
+        """False, too, if it cannot be worked out, as when a value in it is none."""
+        agent = Mind()
+        agent.id, agent.steps = tick.agent, 0
+        extras = {
+            "doing": [node.label for node in tick.doing],
+            "rejected": any(result != "done" for result in tick.results.values()),
+        }
+        try:
+            return bool(self._holds(agent, tick.now, extras | tick.inputs | tick.memory | tick.team))
+        except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError):
+            return False
+
+
+def _refuse(word: str) -> str:
+    raise Error(f"'{word}' has a meaning only inside a node")

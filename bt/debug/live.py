@@ -1,0 +1,51 @@
+"""A match that is played while it is watched."""
+
+import os
+import threading
+from collections.abc import Collection
+
+from bt.matches import Match
+from bt.matches.reports import Reload
+from bt.recording import Recording, start_recording
+
+
+class LiveMatch:
+    """Plays into a recording. Its methods may run in another thread, as the viewer reads only that file."""
+
+    def __init__(self, match: Match, path: str | os.PathLike[str]) -> None:
+        self._match, self._lock = match, threading.Lock()
+        self._recorder = start_recording(path, match)
+        self.recording = Recording(path)
+        self.over = False
+        self.broken: list[str] = []
+        """The errors of the tree files as they stand now."""
+
+    def step(self, watched: Collection[str] = ()) -> None:
+        """Play a turn. The `watched` agents' ticks get a page each, so that each can be rebuilt by itself."""
+        with self._lock:
+            if self.over:
+                return
+            self.over = True  # and so it stays if the world raises
+            try:
+                for name in self._match.seats.keys() & watched:
+                    self._match.seats[name].agent.end_page()
+                self._match.step()
+                self._recorder.flush()
+                self.over = self._match.over
+            finally:
+                if self.over:
+                    self._recorder.close()
+
+    def reload(self) -> Reload:
+        with self._lock:
+            if self.over:
+                return Reload()
+            if news := self._match.reload():
+                self.broken = news.errors
+            return news
+
+    def close(self) -> None:
+        """Wait for the turn in play, and finish the recording."""
+        with self._lock:
+            self.over = True
+            self._recorder.close()

@@ -1,0 +1,132 @@
+"""Where the debugger is looking: at which moment, and at which unit."""
+
+from functools import lru_cache
+
+from bt.debug.timeline import OwnTicks, Timeline, Turns
+from bt.errors import NotFoundError
+from bt.record.history import History
+from bt.record.page import Page
+from bt.record.replay import Replayer
+from bt.record.tick import Tick
+from bt.recording import RecordedAgent, Recording, Turn
+
+_TICKS_REMEMBERED = 256  # more than `why` looks back
+_GLANCES_REMEMBERED = 50_000
+
+
+class Remembered(History):
+    """The selected unit's ticks, which every frame asks for again."""
+
+    def __init__(self, agent: RecordedAgent) -> None:
+        super().__init__(agent.id)
+        self._agent, self._tick = agent, lru_cache(_TICKS_REMEMBERED)(super().tick)
+
+    @property
+    def ticks(self) -> range:
+        return self._agent.ticks
+
+    def page_at(self, tick: int) -> tuple[Replayer, Page]:
+        return self._agent.page_at(tick)
+
+    def tick(self, number: int | None = None) -> Tick:
+        return self._tick(self.resolve(number))
+
+
+class Session:
+    """It starts at the first moment, with the first unit selected."""
+
+    timeline: Timeline
+
+    def __init__(self, recording: Recording) -> None:
+        first = next((agent for agent in recording.agents.values() if agent.ticks), None)
+        if not first:
+            raise NotFoundError(f"no agent has had a tick in {recording.path.name}, so there is nothing to show")
+        self.recording, self.unit, self.history = recording, first, Remembered(first)
+        self.timeline = Turns(recording) if recording.turns else OwnTicks(first)
+        self.moment = 0
+        self._glances: dict[tuple[RecordedAgent, int], str] = {}
+        self.select(first, first.ticks.start)
+
+    @property
+    def at_end(self) -> bool:
+        return self.moment == self.timeline.moments[-1]
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.timeline.turn(self.moment)
+
+    @property
+    def present(self) -> bool:
+        return self.timeline.has(self.unit, self.moment)
+
+    @property
+    def tick(self) -> Tick:
+        """The selected unit's latest tick or, before it exists, its first."""
+        number = self.timeline.tick_of(self.unit, self.moment)
+        return self.history.tick(self.unit.ticks.start if number is None else number)
+
+    @property
+    def previous_tick(self) -> Tick | None:
+        number = self.tick.number - 1
+        return self.history.tick(number) if number in self.unit.ticks else None
+
+    def go(self, moment: int) -> None:
+        """To that moment, or the nearest."""
+        moments = self.timeline.moments
+        self.moment = min(max(moment, moments[0]), moments[-1])
+
+    def select(self, unit: RecordedAgent, tick: int | None = None) -> None:
+        """Look at that tick of the unit; by default at this moment, or the nearest in which it is there."""
+        if tick is not None:
+            tick = unit.resolve(tick)
+        elif isinstance(self.timeline, OwnTicks) or not self.timeline.has(unit, self.moment):
+            tick = self.timeline.tick_of(unit, self.moment) or unit.resolve(unit.ticks.start)
+        if unit is not self.unit:
+            self.unit, self.history = unit, Remembered(unit)
+        if isinstance(self.timeline, OwnTicks):
+            self.timeline = OwnTicks(unit)
+        if tick is not None:
+            self.go(self.timeline.moment_of(unit, tick))
+
+    def units(self, search: str = "") -> list[RecordedAgent]:
+        """Those that are there now or, in a search, all whose name, side and role hold its words."""
+        agents, words = self.recording.agents.values(), search.casefold().split()
+        if not words:
+            found = [one for one in agents if self.timeline.has(one, self.moment)]
+        else:
+            found = [one for one in agents if one.ticks and _fits(f"{one.name} {one.side} {one.role}", words)]
+        sides = {side: rank for rank, side in enumerate(dict.fromkeys(one.side for one in agents))}
+        roles = {role: rank for rank, role in enumerate(dict.fromkeys(one.role for one in agents))}
+        exact = search.casefold().strip()
+        return sorted(found, key=lambda one: (one.name.casefold() != exact, sides[one.side], roles[one.role]))
+
+    def glance(self, unit: RecordedAgent) -> str:
+        """What a unit is doing now, in a few words."""
+        number = self.timeline.tick_of(unit, self.moment)
+        if number is None or not self.timeline.has(unit, self.moment):
+            return "(not yet)" if number is None else "(gone)"
+        if (unit, number) not in self._glances:
+            if len(self._glances) > _GLANCES_REMEMBERED:
+                self._glances.clear()
+            replayer, page = unit.page_at(number)
+            for tick in replayer.replay(unit.id, page):
+                self._glances[unit, tick.number] = "(error)" if tick.error else tick.doing[-1].label
+        return self._glances[unit, number]
+
+    def changed_its_mind(self) -> bool:
+        """Whether the selected unit took up something else at this very moment."""
+        tick, before = self.tick, self.previous_tick
+        if self.timeline.moment_of(self.unit, tick.number) != self.moment:
+            return False
+        return before is None or mind(tick) != mind(before)
+
+
+def mind(tick: Tick) -> tuple[str, ...]:
+    """What the agent is doing, in words that outlast a reload."""
+    if tick.error:
+        return ("(error)",)
+    return tuple(node.name or f"{node.label} (line {node.place.line})" for node in tick.doing)
+
+
+def _fits(text: str, words: list[str]) -> bool:
+    return all(word in text.casefold() for word in words)

@@ -1,0 +1,171 @@
+"""Behaviour in a recording that a designer would want to look at."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from py_trees.common import Status
+
+from bt.debug.session import mind
+from bt.explain.reasons.inquiry import matters
+from bt.explain.steps import spoken
+from bt.language.definition import Node
+from bt.lowering.events import Awaiting, Issued
+from bt.plan import Command
+from bt.record.tick import Tick, Visit
+from bt.recording import RecordedAgent, Recording
+from bt.text import counted, listing
+
+Kind = Literal["dithering", "rejected", "stuck"]
+
+_BRIEF_STAY = 5
+"""A branch that is kept for more ticks than this was a decision, not a dither."""
+_BRANCHES = 3
+_TIMERS = ("cooldown", "every")  # a branch behind one of these is meant to come and go
+_REJECTION_GAP = 100
+_COMMANDS_REMEMBERED = 1000
+
+
+@dataclass(frozen=True)
+class Limits:
+    switches: int = 6
+    rejections: int = 3
+    stuck: int = 100
+
+
+@dataclass
+class Smell:
+    kind: Kind
+    agent: str
+    tick: int
+    """The one to open."""
+    last_tick: int
+    count: int
+    """Of switches, rejections or ticks."""
+    node: str
+    """The one to ask about."""
+    text: str = ""
+
+
+def find_smells(recording: Recording, limits: Limits = Limits()) -> list[Smell]:
+    """The worst of each kind first."""
+    return worst_first(smell for agent in recording.agents.values() for step in sniff(agent, limits) for smell in step)
+
+
+def worst_first(smells: Iterable[Smell]) -> list[Smell]:
+    return sorted(smells, key=lambda smell: (smell.kind, -smell.count))
+
+
+def sniff(agent: RecordedAgent, limits: Limits) -> Iterator[list[Smell]]:
+    """Goes through an agent's ticks, a step for each. The last step has what was found."""
+    noses = _Dithering(agent.name), _Rejections(agent.name), _Stuck(agent.name)
+    least = {"dithering": limits.switches, "rejected": limits.rejections, "stuck": limits.stuck}
+    for tick in agent.replay():
+        for nose in noses:
+            nose.take(tick)
+        yield []
+    yield [smell for nose in noses for smell in nose.episodes if smell.count >= least[smell.kind]]
+
+
+def _handle(node: Node) -> str:
+    """What `why` finds it by: the nearest name or, without one, its line."""
+    named = next((one for one in reversed(node.path) if one.name and one.parent), node)
+    return named.name or f"{node.place.file}:{node.place.line}"
+
+
+class _Dithering:
+    """A run of quick switches among a few branches, none of them because an action had run its course."""
+
+    def __init__(self, agent: str) -> None:
+        self.episodes: list[Smell] = []
+        self._agent, self._doing = agent, tuple[str, ...]()
+        self._branches: dict[tuple[str, ...], None] = {}
+        self._run: Smell | None = None
+
+    def take(self, tick: Tick) -> None:
+        before, self._doing = self._doing, mind(tick)
+        if tick.error or _ran_its_course(tick):
+            self._run = None
+        elif before and before != self._doing:
+            self._switch(tick, before)
+
+    def _switch(self, tick: Tick, before: tuple[str, ...]) -> None:
+        run, timed = self._run, any(key in visit.node.written.values for visit in tick.path for key in _TIMERS)
+        too_many = len(self._branches) == _BRANCHES and self._doing not in self._branches
+        if not run or timed or too_many or tick.number - run.last_tick > _BRIEF_STAY:
+            run = self._run = Smell("dithering", self._agent, tick.number, tick.number, 0, _handle(tick.doing[-1]))
+            self._branches = {before: None}
+        self._branches[self._doing] = None
+        run.count, run.last_tick = run.count + 1, tick.number
+        branches = listing(dict.fromkeys(f"'{one[-1]}'" for one in self._branches))
+        run.text = f"switched between {branches} {run.count} times in {counted(tick.number - run.tick + 1, 'tick')}"
+        if run.count == 2:
+            self.episodes.append(run)
+
+
+def _ran_its_course(tick: Tick) -> bool:
+    """Whether an action that took time came to its own end."""
+    return any(_is_action(one) and not one.started and _finished(one) for one in tick.visits)
+
+
+def _is_action(visit: Visit) -> bool:
+    return not visit.node.children
+
+
+def _finished(visit: Visit) -> bool:
+    return visit.status is Status.SUCCESS or any(one.result for one in visit.of(Awaiting))
+
+
+class _Rejections:
+    """Commands of one name that fail, with none of that name done in between."""
+
+    def __init__(self, agent: str) -> None:
+        self.episodes: list[Smell] = []
+        self._agent = agent
+        self._issued: dict[int, tuple[int, Node, Command]] = {}
+        self._runs: dict[str, Smell] = {}
+
+    def take(self, tick: Tick) -> None:
+        for number, result in tick.results.items():
+            if number in self._issued:
+                then, node, command = self._issued.pop(number)
+                if result == "done" or matters(tick, command, node, then):
+                    self._answered(tick.number, result, then, node, command)
+        for visit, issued in tick.events(Issued) if tick.plan.commands else ():
+            self._issued[issued.command.id] = tick.number, visit.node, issued.command
+            if len(self._issued) > _COMMANDS_REMEMBERED:
+                del self._issued[next(iter(self._issued))]
+
+    def _answered(self, now: int, result: str, then: int, node: Node, command: Command) -> None:
+        run = self._runs.pop(command.name, None)
+        if result == "done":
+            return
+        if not run or then - run.last_tick > _REJECTION_GAP:
+            self.episodes.append(run := Smell("rejected", self._agent, now, now, 0, _handle(node)))
+        self._runs[command.name] = run
+        run.count, run.last_tick = run.count + 1, now
+        cause = result.partition(":")[2].strip()
+        run.text = f"had {command.name} rejected {run.count} times running, last {spoken(command)}"
+        run.text += f": {cause}" * bool(cause)
+
+
+class _Stuck:
+    """One action that goes on running. A `wait` is meant to."""
+
+    def __init__(self, agent: str) -> None:
+        self.episodes: list[Smell] = []
+        self._agent = agent
+        self._runs: dict[Node, Smell] = {}
+
+    def take(self, tick: Tick) -> None:
+        earlier, self._runs = self._runs, {}
+        for visit in tick.visits:
+            node = visit.node
+            if visit.status is Status.RUNNING and _is_action(visit) and node.kind.key != "wait":
+                run = None if visit.started else earlier.get(node)
+                run = self._runs[node] = run or Smell("stuck", self._agent, tick.number, 0, 0, _handle(node))
+                run.count, run.last_tick = run.count + 1, tick.number
+                action = next((spoken(one.command) for one in visit.of(Awaiting)), node.label)
+                run.text = f"spent {counted(run.count, 'tick')} on {action}, in '{run.node}'"
+                if run.count == 2:
+                    self.episodes.append(run)

@@ -1,0 +1,90 @@
+"""The moments that one can step through, and each agent's tick at each of them."""
+
+from typing import Protocol
+
+from bt.recording import RecordedAgent, Recording, Turn
+
+
+class Timeline(Protocol):
+    unit: str
+    """What a moment is called."""
+
+    @property
+    def moments(self) -> range: ...
+
+    def turn(self, moment: int) -> Turn | None: ...
+
+    def now(self, moment: int) -> float | None: ...
+
+    def tick_of(self, agent: RecordedAgent, moment: int) -> int | None:
+        """Its last tick by then, if it has had one."""
+
+    def has(self, agent: RecordedAgent, moment: int) -> bool:
+        """Whether to list it then."""
+
+    def moment_of(self, agent: RecordedAgent, tick: int) -> int: ...
+
+
+class Turns:
+    """The turns of a match."""
+
+    unit = "turn"
+
+    def __init__(self, recording: Recording) -> None:
+        self._turns = recording.turns
+        self._first = self._turns[0].number
+
+    @property
+    def moments(self) -> range:
+        return range(self._first, self._first + len(self._turns))
+
+    def turn(self, moment: int) -> Turn:
+        return self._turns[moment - self._first]
+
+    def now(self, moment: int) -> float:
+        return self.turn(moment).now
+
+    def tick_of(self, agent: RecordedAgent, moment: int) -> int | None:
+        return agent.tick_in(moment)
+
+    def has(self, agent: RecordedAgent, moment: int) -> bool:
+        if not (ticks := agent.ticks):
+            return False
+        return agent.turn_of(ticks.start) <= moment and not (agent.closed and agent.turn_of(ticks.stop) <= moment)
+
+    def moment_of(self, agent: RecordedAgent, tick: int) -> int:
+        return agent.turn_of(tick)
+
+
+class OwnTicks:
+    """One agent's ticks, for a game with a loop of its own. The other agents are placed by game time."""
+
+    unit = "tick"
+
+    def __init__(self, agent: RecordedAgent) -> None:
+        self._agent = agent
+        self._time: tuple[int, float | None] = -1, None
+
+    @property
+    def moments(self) -> range:
+        return self._agent.ticks
+
+    def turn(self, moment: int) -> None:
+        return None
+
+    def now(self, moment: int) -> float | None:
+        if self._time[0] != moment:
+            self._time = moment, self._agent.tick(moment).now
+        return self._time[1]
+
+    def tick_of(self, agent: RecordedAgent, moment: int) -> int | None:
+        if agent is self._agent:
+            return moment
+        now = self.now(moment)
+        return agent.tick_at(moment if now is None else now)
+
+    def has(self, agent: RecordedAgent, moment: int) -> bool:
+        return bool(agent.ticks)
+
+    def moment_of(self, agent: RecordedAgent, tick: int) -> int:
+        return tick

@@ -1,0 +1,127 @@
+"""The two ways to choose a unit: the list and the map."""
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from bt.debug.chart import Chart
+from bt.debug.player import Breather
+from bt.debug.session import Session
+from bt.debug.ui.rows import Rows
+from bt.errors import Error
+from bt.explain.lines import Line
+from bt.matches.world import Piece
+from bt.recording import RecordedAgent
+from bt.text import printable
+
+_COLOURS = {
+    "blue": "#5fafff",
+    "red": "#ff6f6f",
+    "green": "#5fd75f",
+    "yellow": "#ffd75f",
+    "purple": "#d787ff",
+    "cyan": "#5fd7d7",
+    "orange": "#ffaf5f",
+}
+_GROUND = {"#": ("▒", "#6c6c6c"), "~": ("~", "#3a6ea5"), ":": ("·", "#6c6c6c")}
+
+
+def colour_of(side: str | None, session: Session) -> str:
+    """A side that is named for a colour gets it."""
+    sides = session.recording.about.get("sides")
+    if not isinstance(sides, list) or side not in sides:
+        return "#c6c6a0" if sides else ""
+    spare = [colour for name, colour in _COLOURS.items() if name not in sides] or ["white"]
+    return _COLOURS.get(side or "", spare[sides.index(side) % len(spare)])
+
+
+class UnitList(Rows):
+    def __init__(self, session: Session) -> None:
+        super().__init__("units")
+        self.session, self.search = session, ""
+        self.units: list[RecordedAgent] = []
+        self._doing: dict[RecordedAgent, str] = {}
+        self._stale = True
+
+    def on_mount(self) -> None:
+        self.set_interval(0.05, self._fill)
+
+    def draw(self) -> None:
+        self.units, self._stale = self.session.units(self.search), True
+        self.border_title = f"Units ({len(self.units):,}{' found' * bool(self.search)})"
+        cursor = self.units.index(self.session.unit) if self.session.unit in self.units else None
+        self.show_lines(len(self.units), self._line, cursor)
+
+    def choose(self, index: int) -> None:
+        self.session.select(self.units[index])
+        self.draw()
+
+    def _line(self, index: int) -> Line:
+        unit = self.units[index]
+        self._stale |= unit not in self._doing
+        name = printable(unit.name)
+        padded = set_cell_size(name, max(cell_len(name), min(16, self.size.width // 2)))
+        return Line(0, (padded, colour_of(unit.side, self.session)), (f" {self._doing.get(unit, '')}", "dim"))
+
+    def _fill(self) -> None:
+        """Rebuilding a tick for each row in view takes a while, so it is done a little at a time."""
+        if self._stale and not any(worker.group == "glances" for worker in self.workers):
+            self._stale = False
+            self.run_worker(self._glance(), group="glances")
+
+    async def _glance(self) -> None:
+        doing = {}
+        async for unit in Breather().through(self.units[self.in_view.start : self.in_view.stop]):
+            try:
+                doing[unit] = self._doing[unit] = self.session.glance(unit)
+            except (Error, OSError):  # selecting the unit tells more
+                doing[unit] = "(unreadable)"
+        self._doing = doing
+        self.refresh()
+
+
+class Map(Widget):
+    BORDER_TITLE = "Map"
+    ALLOW_MAXIMIZE = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(id="map")
+        self.session = session
+        self._pieces: list[Piece] = []
+
+    def draw(self) -> None:
+        self._pieces = turn.pieces if (turn := self.session.turn) else []
+        self.refresh()
+
+    def _chart(self) -> Chart:
+        return Chart(self.session.recording.terrain or (), self._pieces, *self.size)
+
+    def render(self) -> Text:
+        session, chart = self.session, self._chart()
+        cells = [[_GROUND.get(tile, (" ", "")) for tile in row] for row in chart.ground]
+        for x, y in sorted(chart.cells):
+            piece = chart.shown((x, y), session.unit.name, session.recording.agents)
+            style = colour_of(piece.side, session) + " bold reverse" * (piece.id == session.unit.name)
+            symbol = piece.symbol[:1] if piece.symbol[:1].isprintable() and cell_len(piece.symbol[:1]) else "?"
+            if cells[y][x][0]:
+                cells[y][x] = symbol, style
+                if cell_len(symbol) > 1:
+                    cells[y][x + 1 : x + 2] = [("", "")]
+        margin = " " * self._margin(chart)
+        rows = (Text.assemble(margin, *((text, style) if style else text for text, style in row)) for row in cells)
+        return Text("\n", no_wrap=True, overflow="crop").join(rows)
+
+    def _margin(self, chart: Chart) -> int:
+        return (self.size.width - chart.width) // 2
+
+    def on_click(self, event: events.Click) -> None:
+        session, chart, spot = self.session, self._chart(), event.get_content_offset(self)
+        agents = session.recording.agents
+        if spot and (piece := chart.pick(spot.x - self._margin(chart), spot.y, session.unit.name, agents)):
+            if piece.id in agents and agents[piece.id].ticks:
+                session.select(agents[piece.id])
+                self.post_message(Rows.Changed())
+            else:
+                what = " ".join(filter(None, [piece.side, piece.kind]))
+                self.notify(printable(f"{piece.id} ({what}) has no tree, so it decides nothing."), markup=False)
