@@ -6,7 +6,7 @@ from typing import Any
 
 from bt.language.definition import Node
 from bt.plan import Command
-from bt.state.post import Letter
+from bt.state.post import Channel, Letter
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,15 @@ class Sent:
     letters: list[Letter]
     text: str
     """`the order Move(x=3) to tank-1, tank-2`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Received:
+    """The orders or reports on one subject that the agent found waiting."""
+
+    channel: Channel
+    subject: str
+    contents: list[dict[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,9 @@ from typing import Any
 from bt.language.document import Item, as_text
 from bt.language.reader import NodeReader
 from bt.language.types import ANY, Type
+from bt.lowering.builder import Builder
+from bt.lowering.code import lines
+from bt.lowering.events import Received
 from bt.state.mind import Mind
 from bt.state.post import Channel
 from bt.text import brief, listing, suggest
@@ -30,8 +33,15 @@ def as_received(subject: Type) -> Type:
     return ANY if subject is ANY else Type("table", fields={**(subject.fields or {}), "sender": ANY})
 
 
-def received(agent: Mind, channel: Channel, subject: str, fields: Collection[str]) -> list[dict[str, Any]]:
-    """The agent's letters on the subject. The sender's tree may declare the type otherwise, so they are checked."""
+def fetch(b: Builder, into: str, channel: Channel, subject: Type) -> str:
+    """Code that reads the agent's letters on the subject into a variable."""
+    topic = b.constant(channel), b.constant(subject.name)
+    question = b.constant(_waiting), *topic, b.constant(tuple(subject.fields or ()))
+    return lines(f"{into} = $agent.ask({', '.join(question)})", b.note(Received, *topic, into))
+
+
+def _waiting(agent: Mind, channel: Channel, subject: str, fields: Collection[str]) -> list[dict[str, Any]]:
+    # The sender's tree may declare the type otherwise, so the fields are checked.
     contents = agent.team.post.read(agent.id, channel, subject)
     for content in contents:
         if missing := [repr(name) for name in fields if name not in content]:

@@ -5,7 +5,7 @@ from bt.language.reader import NodeReader
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import FAILURE, RUNNING, lines
 from bt.lowering.shapes import Shape
-from bt.nodes.letters import as_received, read_subject, received, worded
+from bt.nodes.letters import as_received, fetch, read_subject, worded
 from bt.text import brief
 
 Content = dict[str, Any] | None
@@ -36,13 +36,12 @@ class Obey(Kind):
         node.child("then")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        [body], order, fields = children, b.home(self.order), tuple(self.subject.fields or ())
+        [body], order = children, b.home(self.order)
         # Named for the fields, so that a reload which changes the type drops an order of the old one.
-        heeded = b.slot(f"{self.subject.name}({', '.join(fields)})", None, kept=True)
+        heeded = b.slot(f"{self.subject.name}({', '.join(self.subject.fields or ())})", None, kept=True)
         noticed = b.slot("noticed", None, kept=True)
-        question = map(b.constant, (received, "order", self.subject.name, fields))
         heed = lines(
-            f"orders = $agent.ask({', '.join(question)})",
+            fetch(b, "orders", "order", self.subject),
             "latest = orders[-1] if orders else None",
             f"delay = {b.value(self.delay) if self.delay else 0}",
             f"{heeded}, {noticed} = {b.call(_react, f'{heeded}', f'{noticed}', 'latest', '$now', 'delay')}",

@@ -6,7 +6,7 @@ from bt.language.types import list_of
 from bt.lowering.builder import Builder, Modifier
 from bt.lowering.code import lines
 from bt.lowering.shapes import Shape
-from bt.nodes.letters import as_received, read_subject, received
+from bt.nodes.letters import as_received, fetch, read_subject
 from bt.text import brief, counted
 
 
@@ -28,8 +28,7 @@ class Reports(Modifier):
     def lower(self, b: Builder, inner: Shape) -> Shape:
         statements = []
         for variable, subject in self.subjects.items():
-            question = map(b.constant, (received, "report", subject.name, tuple(subject.fields or ())))
-            statements.append(f"{b.home(variable)} = $agent.ask({', '.join(question)})")
+            statements.append(fetch(b, b.home(variable), "report", subject))
             statements.append(b.remark(_words, b.constant(subject.name), b.home(variable)))
         return b.wrap(inner, enter=lines(*statements), refresh=lines(*statements))
 

@@ -6,7 +6,7 @@ that started the running branch, or shut a cooldown. Which those are is found by
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -76,18 +76,25 @@ def _fewest(history: History, tick: Tick) -> list[Tick] | None:
     earlier = next((ticks for ticks in _attempts(history, tick) if _reproduces([*ticks, tick])), None)
     if earlier is None:
         return None
-    for one in list(earlier):
-        if _reproduces([*(others := [other for other in earlier if other is not one]), tick]):
-            earlier = others
+    size = len(earlier)
+    while size := size // 2:
+        for start in reversed(range(0, len(earlier), size)):
+            if _reproduces([*(others := earlier[:start] + earlier[start + size :]), tick]):
+                earlier = others
     return [*earlier, tick]
 
 
 def _attempts(history: History, tick: Tick) -> Iterator[list[Tick]]:
+    """Earlier ticks that might do, the likeliest and fewest first."""
     yield []
     for span in _SPANS:
-        yield _landmarks(_before(history, tick, span))
+        before = list(_before(history, tick, span))
+        starts = [index for index, one in enumerate(before) if one.visits[0].started]
+        if starts and not tick.visits[0].started:
+            yield _landmarks(before[starts[-1] :])
+        yield _landmarks(before)
         if span <= _LONGEST_RUN:
-            yield list(_before(history, tick, span))
+            yield before
 
 
 def _before(history: History, tick: Tick, span: int) -> Iterator[Tick]:
@@ -95,7 +102,7 @@ def _before(history: History, tick: Tick, span: int) -> Iterator[Tick]:
     return (one for one in earlier if one.definition is tick.definition and not one.error)
 
 
-def _landmarks(ticks: Iterator[Tick]) -> list[Tick]:
+def _landmarks(ticks: Iterable[Tick]) -> list[Tick]:
     """For each node, the last tick in which it started, and the last in which it finished each way."""
     last = {(visit.node, visit.started, visit.status): tick for tick in ticks for visit in tick.visits}
     return sorted(set(last.values()), key=lambda tick: tick.number)

@@ -6,6 +6,7 @@ from bt.errors import NotFoundError
 from bt.language.definition import Definition, Node
 from bt.language.document import Item, Mapping, as_mapping, as_text, check_keys, is_empty
 from bt.language.types import ANY, Type
+from bt.review.scenarios.letters import read_sent
 from bt.review.scenarios.suite import EXPECT, STATUSES, Expectation, Order
 from bt.review.scenarios.values import Values, listed
 from bt.text import suggest
@@ -38,6 +39,8 @@ class ExpectationReader:
                     yield Expectation(what, self.values.read(written, wanted), written.place, key)
             elif what in ("commands", "cancelled"):
                 yield Expectation(what, [self._order(one) for one in listed(value)], place)
+            elif what == "sent":
+                yield Expectation(what, read_sent(value, self.definition.declarations.types, self.values), place)
             elif what == "claims":
                 yield Expectation(what, [self.values.read(one) for one in listed(value)], place)
             elif what == "status":

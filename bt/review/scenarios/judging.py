@@ -8,6 +8,7 @@ from typing import Any
 from bt.errors import Place
 from bt.explain.why import why
 from bt.language.values import MISSING
+from bt.lowering.events import Sent
 from bt.plan import Command, Plan
 from bt.record.history import History
 from bt.record.tick import Tick
@@ -80,6 +81,8 @@ class Judge:
             if len(actual) == len(expected) and all(map(self._is_order, expected, actual)):
                 return None
             return _commands(expected), _commands(actual)
+        if what == "sent":
+            return self._unsent(expected)
         if what == "error":
             holds = seen.error is not None and expected in seen.error
             return None if holds else (f"an error with '{expected}'", seen.error or "no error")
@@ -91,7 +94,15 @@ class Judge:
             actual = seen.plan.says if what == "says" else seen.plan.status.name.lower()
         return None if self._same(expected, actual) else (_exact(expected), _exact(actual))
 
-    def _is_order(self, order: Order, command: Command) -> bool:
+    def _unsent(self, expected: list[Order]) -> tuple[str, str] | None:
+        letters = [] if self.seen.error else [one for _, sent in self.tick.events(Sent) for one in sent.letters]
+        actual = [Order(letter.subject, {"to": letter.to, **letter.content}) for letter in letters]
+        for order in expected:
+            if not any(self._is_order(order, one) for one in actual):
+                return _commands([order]), _commands([one for one in actual if one.name == order.name])
+        return ("none", _commands(actual)) if actual and not expected else None
+
+    def _is_order(self, order: Order, command: Command | Order) -> bool:
         same = (self._same(value, command.args.get(name)) for name, value in order.args.items())
         return order.name == command.name and all(same)
 

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from bt.errors import Place
 from bt.language.declarations import loose_type
@@ -15,10 +15,12 @@ from bt.language.source import Source, locate, read_source
 from bt.language.types import ANY, INT, NUMBER, Type
 from bt.review.files import tested_by
 from bt.review.scenarios.expectations import ExpectationReader
+from bt.review.scenarios.letters import read_received
 from bt.review.scenarios.suite import FILE, SCENARIO, TICK, Answer, Scenario, Spot, Step, Suite, spot_of
 from bt.review.scenarios.tables import rows_of
 from bt.review.scenarios.values import Values, changed, listed
 from bt.runtime.tree import load_definition
+from bt.state.post import Channel
 from bt.text import listing, suggest
 
 _COUNT = Type("int", low=0)
@@ -141,7 +143,7 @@ class _Reader:
             if tick := as_mapping(item, "a tick", self.problems):
                 check_keys(tick, [*TICK, "about"], "a tick", self.problems)
             steps.append(step := self._step(start, tick) if tick else replace(start, place=item.place))
-            start = Step(step.place, step.inputs, step.now + 1, claims=step.claims)
+            start = Step(step.place, step.inputs, step.now + 1, claims=step.claims, letters=step.letters)
         return steps
 
     def _step(self, start: Step, tick: Mapping) -> Step:
@@ -161,6 +163,12 @@ class _Reader:
             self.values.checked(written["draws"], _COUNT, "'draws'") if "draws" in written else start.draws,
             [self._answer(*pair) for pair in self._pairs(written.get("results"), "'results'")],
             [*start.expect, *self.expectations.read(written.get("expect"))],
+            start.letters
+            | {
+                channel: read_received(written[f"{channel}s"], self.definition.declarations.types, self.values)
+                for channel in get_args(Channel)
+                if f"{channel}s" in written
+            },
         )
 
     def _pairs(self, item: Item | None, what: str) -> list[tuple[Scalar, Item]]:

@@ -15,10 +15,11 @@ from bt.review.outcomes import Outcomes
 from bt.review.scenarios.coverage import Coverage, nodes_that_ran
 from bt.review.scenarios.judging import Judge, Mismatch, Seen
 from bt.review.scenarios.reading import read_suite
-from bt.review.scenarios.suite import Scenario, Spot, Step, Suite, spot_of
+from bt.review.scenarios.suite import Order, Scenario, Spot, Step, Suite, spot_of
 from bt.review.scenarios.values import changed
 from bt.runtime.agent import Agent
 from bt.runtime.tree import Tree, load_definition
+from bt.state.post import Channel, Letter
 from bt.state.team import AgentId, Team
 from bt.text import printable
 
@@ -45,12 +46,18 @@ class Result:
 
 
 class _Crowd(Team):
-    """A team whose other members exist only as the keys that they hold."""
+    """A team whose other members exist only as the keys that they hold and the letters that they have sent."""
 
     taken: list[Any]
 
     def blockers(self, who: AgentId, key: Any, limit: int | None = None) -> list[AgentId]:
         return ["another agent"] if key in self.taken and key not in self.own() else []
+
+    def receive(self, who: AgentId, letters: dict[Channel, list[Order]]) -> None:
+        """Put these letters from the others in place of the last."""
+        for sender in {letter.content["sender"] for letter in self.post} - {who}:
+            self.post.forget(sender, None)
+        self.post.deliver(Letter(who, channel, *one) for channel, listed in letters.items() for one in listed)
 
     def own(self) -> list[Any]:
         return [list(key) if isinstance(key, tuple) else key for key in self.claims]
@@ -125,6 +132,7 @@ def _play(agent: Agent, steps: list[Step]) -> tuple[list[Seen], list[Mismatch]]:
         if step.draws is not None:
             agent.draws = step.draws
             agent.end_page()
+        team.receive(agent.id, step.letters)
         team.taken, error = step.claims, None
         try:
             plan = agent.tick(step.inputs, step.now, {ids[one.command]: one.result for one in step.results})

@@ -144,6 +144,8 @@ class Sheet:
             return self._yaml(cell)
         if wanted.form == "bool":
             text = _WORDS.get(text.lower(), text)
+        elif wanted.members and text not in wanted.members:  # spreadsheets like to add a capital
+            text = next((member for member in wanted.members if member.casefold() == text.casefold()), text)
         elif (wanted.numeric or wanted.form == "any") and (readings := _numbers(text)):
             choices = {number for point, number in readings.items() if point in self.points or len(readings) == 1}
             whole = {number for number in choices if wanted.form == "int" and not number % 1}

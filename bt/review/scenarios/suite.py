@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bt.errors import Place
 from bt.language.definition import Definition, Node
+from bt.state.post import Channel
 
 SETUP = {
     "constants": "Constants to change.",
@@ -19,6 +20,8 @@ TICK = {
     "blackboard": "Memory to set before the tick.",
     "team": "Team memory to set before the tick.",
     "claims": "The keys on which other agents leave no place, from this tick on.",
+    "orders": "The agent's standing orders, from this tick on, each as `Type: {field: value, sender: id}`.",
+    "reports": "The reports that it has, from this tick on, written like `orders`.",
     "draws": "How many random numbers the agent has drawn before the tick.",
     "results": "The game's answers, by command name or id: `done`, `failed` or `failed: reason`.",
     "expect": "What must be so after the tick. Only what is listed is checked.",
@@ -45,6 +48,7 @@ EXPECT = {
     "not_ran": "Nodes that did not.",
     "commands": "All the commands issued, in order: a name, or `name: {argument: value}`.",
     "cancelled": "All the commands cancelled, written like `commands`.",
+    "sent": "Some of the orders and reports that it sends, each as `Type: {to: id, field: value}`; `[]` for none.",
     "status": "`success`, `failure` or `running`.",
     "says": "All that the unit says.",
     "blackboard": "Memory after the tick.",
@@ -66,7 +70,7 @@ def spot_of(node: Node) -> Spot:
 
 
 class Order(NamedTuple):
-    """An expected command, with the arguments that matter."""
+    """An expected command or a letter, with the arguments that matter."""
 
     name: str
     args: dict[str, Any]
@@ -100,6 +104,7 @@ class Step:
     draws: int | None = None
     results: list[Answer] = field(default_factory=list)
     expect: list[Expectation] = field(default_factory=list)
+    letters: dict[Channel, list[Order]] = field(default_factory=dict)
 
 
 @dataclass

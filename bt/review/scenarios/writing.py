@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from bt.lowering.events import Awaiting, Gate, Held, Issued
+from bt.lowering.events import Awaiting, Gate, Held, Issued, Received, Sent
 from bt.plan import Command
 from bt.record.tick import Reading, Tick
 from bt.review.outcomes import Outcomes
@@ -68,6 +68,9 @@ def _step(tick: Tick, earlier: Sequence[Tick]) -> dict[str, Any]:
     )
     if _blocked(tick) != (_blocked(earlier[-1]) if earlier else []):
         step["claims"] = _blocked(tick)
+    for channel in ("order", "report"):
+        if _letters(tick, channel) != (_letters(earlier[-1], channel) if earlier else []):
+            step[f"{channel}s"] = _letters(tick, channel)
     return step
 
 
@@ -92,6 +95,19 @@ def _blocked(tick: Tick) -> list[Any]:
     return list({repr(key): key for key in keys}.values())
 
 
+def _letters(tick: Tick, channel: str) -> list[dict[str, Any]]:
+    boxes = {one.subject: one.contents for _, one in tick.events(Received) if one.channel == channel}
+    return [{subject: content} for subject, contents in boxes.items() for content in contents]
+
+
+def _sent(tick: Tick) -> list[dict[str, Any]]:
+    return [
+        {subject: {"to": to} | {name: value for name, value in content.items() if name != "sender"}}
+        for _, sent in tick.events(Sent)
+        for to, _, subject, content in sent.letters
+    ]
+
+
 def _outcome(tick: Tick) -> dict[str, Any]:
     if tick.error:
         return {"error": re.sub(r"^.*?:\d+:\d+: ", "", tick.error)}
@@ -103,6 +119,7 @@ def _outcome(tick: Tick) -> dict[str, Any]:
         "commands": list(map(_order, plan.commands)),
         **_filled(
             cancelled=list(map(_order, plan.cancelled)),
+            sent=_sent(tick),
             says=plan.says,
             blackboard=_changes(tick.memory_before, tick.memory),
             team=_changes(tick.team_before, tick.team),
