@@ -1,0 +1,2 @@
+scenarios:
+  - table: cases/planet_value.jsonl

@@ -1,0 +1,2 @@
+scenarios:
+  - table: cases/scientist_split.jsonl

@@ -1,0 +1,2 @@
+scenarios:
+  - table: cases/spy_security.jsonl

@@ -1,0 +1,2 @@
+scenarios:
+  - table: cases/target_choice.jsonl

@@ -1,0 +1,2 @@
+scenarios:
+  - table: cases/tech_choice.jsonl

@@ -1,0 +1,2 @@
+scenarios:
+  - table: cases/war_decision.jsonl
