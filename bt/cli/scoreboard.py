@@ -12,7 +12,7 @@ from rich.table import Table
 
 from bt.cli.output import console, plain
 from bt.explain.report import Report
-from bt.matches import Match, Seat, Summary, TurnReport
+from bt.matches import Match, Reload, Seat, Summary, TurnReport
 from bt.text import counted, show
 
 _UNITS_SHOWN = 12
@@ -68,6 +68,10 @@ class Scoreboard:
             out.print(report, soft_wrap=True)
         hint = f"bt debug {shlex.quote(recording)}" if recording else "add --record FILE, then bt debug FILE"
         out.print(plain(f"\nTo ask any unit about any turn: {hint}", "dim"), soft_wrap=True)
+
+    def show_reload(self, news: Reload) -> None:
+        for line in [*(f"Reloaded {name}" for name in news.changed), *news.errors]:
+            console(stderr=True).print(plain(line), soft_wrap=True)
 
     def show_errors(self, summary: Summary) -> None:
         if count := sum(int(figures["errors"]) for figures in summary.sides.values()):

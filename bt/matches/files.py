@@ -1,5 +1,6 @@
 """Reads match files. They hold only data: a world is named in them, never imported."""
 
+import dataclasses
 import os
 from pathlib import Path
 from typing import Any
@@ -158,7 +159,9 @@ class _Reader:
         if key not in mapping.values:
             return default
         item = mapping.values[key]
-        value = DataReader(self.problems).read(item)
+        value = DataReader(self.problems).read(
+            dataclasses.replace(item, style="") if isinstance(item, Scalar) else item
+        )
         if type(value) is not int or not least <= value <= most:
             bounds = f" from {least} to {most}" if most < MAX_NUMBER else " above 0" if least == 1 else ""
             self.problems.add(item.place, f"'{key}' must be a whole number{bounds}, not {describe(item)}")

@@ -56,6 +56,11 @@ class Match:
         """The game has ended, or has reached the match's limit on turns."""
         return self.world.over or self.turn >= self.setup.ticks
 
+    @property
+    def broken(self) -> list[str]:
+        """The errors in the tree files, as of the last `reload`."""
+        return self._roster.broken
+
     def play(self, ticks: int | None = None) -> Summary:
         """Play until the game ends or `turn` reaches `ticks`, by default the match's own limit."""
         limit = self.setup.ticks if ticks is None else ticks

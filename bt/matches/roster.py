@@ -13,6 +13,7 @@ from bt.matches.saves import SavedSeat
 from bt.matches.setup import Setup
 from bt.plan import Plan
 from bt.runtime.agent import Agent
+from bt.runtime.tree import Tree
 from bt.state.team import Team
 
 
@@ -38,6 +39,7 @@ class Roster:
         self.seats: dict[str, Seat] = {}
         self._setup, self._history = setup, history
         self._loads: Counter[tuple[str, int, int]] = Counter()
+        self._refused: dict[Tree, Error] = {}
         # What each role plays now: an edit that loads can still be refused by the team.
         self._playing = {live: live.tree for roles in self.trees.values() for live in roles.values()}
 
@@ -61,14 +63,17 @@ class Roster:
                 seat.agent.close()
 
     def reload(self) -> Reload:
-        news = Reload()
+        news, known = Reload(), self.broken
         for live in self._playing:
-            known = str(live.error)
             if live.refresh():
                 self._take_up(live, news)
-            elif live.error and str(live.error) not in (known, *news.errors):
-                news.errors.append(str(live.error))
+        news.errors = [error for error in self.broken if error not in known]
         return news
+
+    @property
+    def broken(self) -> list[str]:
+        errors = (live.error or self._refused.get(live.tree) for live in self._playing)
+        return list(dict.fromkeys(str(error) for error in errors if error))
 
     def save(self) -> tuple[dict[str, Any], list[SavedSeat]]:
         return {side: team.save() for side, team in self.teams.items()}, [
@@ -95,7 +100,7 @@ class Roster:
                 if live in roles.values():
                     self.teams[side].declare(live.tree.team_variables)
         except Error as error:
-            news.errors.append(str(error))
+            self._refused[live.tree] = error
             return
         self._playing[live] = live.tree
         if live.tree.name not in news.changed:

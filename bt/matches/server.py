@@ -69,7 +69,7 @@ class Server:
             if not member:
                 agent = self._tree.agent(name, self._team(request.team), self._seed, self._history)
                 member = self._members[name] = _Member(agent, request.team)
-            plan = member.agent.tick(request.view, request.now, request.results)
+            plan = member.agent.tick(request.view, request.now, request.results or None)
             reply["status"], reply["commands"], reply["cancelled"] = plan.status.value, plan.commands, plan.cancelled
             reply["blackboard"], reply["says"] = member.agent.blackboard.copy(), plan.says
         elif request.results:

@@ -22,7 +22,8 @@ class Request(Struct, forbid_unknown_fields=True, gc=False):
     team: str | int | None = None
     now: int | float | None = None
     view: dict[str, Any] | None = None
-    results: dict[str, Any] | None = None
+    results: dict[str, Any] | tuple[()] | None = None
+    """Lua and PHP write an empty table as `[]`."""
     restore: dict[str, Any] | None = None
     report: bool = False
     why: str | None = None

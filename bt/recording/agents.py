@@ -4,7 +4,6 @@ import math
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec import Raw
 
@@ -18,7 +17,7 @@ from bt.recording.frames import Frame, FrameReader
 from bt.recording.layout import Head, Newcomer, Tail
 from bt.runtime.tree import Bundle
 
-_FRAMES_CACHED = 128
+_CACHED_BYTES = 64_000_000
 _LONGEST_PAGE = 256
 
 
@@ -28,8 +27,18 @@ class Shelf:
     def __init__(self, file: FrameReader) -> None:
         self.file = file
         self.bundles: list[Bundle] = []
-        self.parts = lru_cache(_FRAMES_CACHED)(lambda frame: file.read(frame, dict[int, Raw]))
+        self._frames: dict[Frame, dict[int, Raw]] = {}
+        self._cached = 0
         self._replayers: dict[int, Replayer] = {}
+
+    def parts(self, frame: Frame) -> dict[int, Raw]:
+        """Each agent's share of a frame, not yet decoded."""
+        if (parts := self._frames.get(frame)) is None:
+            if self._cached > _CACHED_BYTES:
+                self._frames, self._cached = {}, 0
+            parts = self._frames[frame] = self.file.read(frame, dict[int, Raw])
+            self._cached += sum(map(len, parts.values())) + 200 * len(parts)
+        return parts
 
     def replayer(self, tree: int) -> Replayer:
         if tree not in self._replayers:
@@ -84,7 +93,7 @@ class RecordedAgent(History):
 
         def time_of(tick: int) -> float:
             # A tick whose inputs could not be read has no time of its own.
-            times = (self.tick(earlier).now for earlier in range(tick, self._first - 1, -1))
+            times = map(self._now, range(tick, self._first - 1, -1))
             return next((time for time in times if time is not None), -math.inf)
 
         position = bisect_right(self.ticks, now, key=time_of)
@@ -94,6 +103,13 @@ class RecordedAgent(History):
         head = self._head_at(tick)
         head.page.seed = self._seed
         return self._shelf.replayer(head.tree), head.page
+
+    def _now(self, tick: int) -> float | None:
+        page = self._head_at(tick).page
+        try:
+            return next((float(row[0]) for row in page.rows()[tick - page.first :]), None)
+        except (ValueError, TypeError, IndexError) as error:
+            raise self._shelf.file.damaged(self.frames[-1].start, str(error)) from None
 
     def _head_at(self, tick: int) -> Head:
         position = bisect_right(self.stops, tick)

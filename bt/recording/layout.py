@@ -70,7 +70,7 @@ class Index(Struct):
     agents: list[Newcomer] = []
     pages: list[tuple[list[Count], list[Count]]] = []
     """For each PAGES frame: the agents in it, and the tick before which each one's part stops."""
-    turns: list[Count] = []
+    turns: list[Annotated[int, Meta(ge=1, le=100_000)]] = []
     """How many each TURNS frame holds."""
     closed: list[tuple[Count, Count]] = []
     """Agents, each with the tick before which it was closed."""

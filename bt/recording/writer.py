@@ -12,7 +12,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -23,7 +23,7 @@ from bt.matches.reports import Summary
 from bt.record.page import Page
 from bt.recording.batch import Batch
 from bt.recording.frames import FrameWriter, RecordingError, encode, pack
-from bt.recording.layout import OPENING, Head, Newcomer, Opening, Tail, Turn
+from bt.recording.layout import INDEX, OPENING, Head, Index, Newcomer, Opening, Tail, Turn
 from bt.runtime.compiled import Compiled
 from bt.runtime.recorded import Recorded, listeners
 from bt.runtime.tree import Tree
@@ -88,6 +88,7 @@ class Recorder:
         self._turns: deque[Raw] = deque()
         self._open: dict[_Track, None] = {}
         self._failure: RecordingError | None = None
+        self._ended = False
         self._lock, self._stopped, self._process = threading.Lock(), threading.Event(), os.getpid()
         listeners.append(self._listen)
         for thing in gc.get_objects():  # agents made earlier must start a page that we hear of
@@ -107,21 +108,22 @@ class Recorder:
         self._raise_failure()
 
     def close(self) -> None:
-        if not self._stopped.is_set():
-            self._stopped.set()
-            atexit.unregister(self._close_at_exit)
-            listeners.remove(self._listen)
-            try:
-                self._flush(last=True)
-            finally:
-                self._file.close()
-        self._raise_failure()
+        self.__exit__(None)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, exception: object, *_: object) -> None:
+        if not self._stopped.is_set():
+            self._stopped.set()
+            atexit.unregister(self._close_at_exit)
+            listeners.remove(self._listen)
+            with closing(self._file):
+                self._flush()
+                # A match that broke off has no result.
+                summary = self._summarise() if self._summarise and not exception else None
+                self._flush(Index(finished=True, summary=summary))
+        self._raise_failure()
 
     # In the game's thread
 
@@ -172,22 +174,23 @@ class Recorder:
         while not self._stopped.wait(FLUSH_SECONDS):
             self._flush()
 
-    def _flush(self, last: bool = False) -> None:
+    def _flush(self, ending: Index | None = None) -> None:
         if os.getpid() != self._process:  # a forked child must not write into its parent's file
             self._opened.clear()
             return
         with self._lock:
-            if self._failure or (self._stopped.is_set() and not last):
+            if self._failure or self._ended:
                 return
+            self._ended = ending is not None
             try:
-                batch = self._collect()
-                if last:
-                    batch.index.finished, batch.index.summary = True, self._summarise() if self._summarise else None
-                self._file.write(batch.frames())
+                self._file.write([pack(INDEX, ending)] if ending else self._collect().frames())
             except RecordingError as error:
                 self._failure = error
                 if not self._summarise:
                     logging.getLogger("bt").error("Recording has stopped: %s", error)
+            except BaseException:
+                self._ended = True  # what it had collected is lost, so nothing more may follow
+                raise
 
     def _collect(self) -> Batch:
         batch = Batch()

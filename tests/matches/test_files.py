@@ -12,7 +12,7 @@ FLAVOURED = """\
 world: race
 settings: {goal: 9}
 ticks: 50
-seed: 3
+seed: "3"
 flavours:
   hare: {like: blue, roles: {runner: hare.yaml}, settings: {hat: red}}
 sides:

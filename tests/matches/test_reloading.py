@@ -33,13 +33,13 @@ def test_a_broken_file_gives_its_error_once_and_the_old_tree_plays_on(tmp_path, 
         match.play(5)
         (tmp_path / "runner.yaml").write_text(broken)
         (error,) = match.reload().errors
-        assert message in error and not match.reload()
+        assert message in error and not match.reload() and match.broken == [error]
         for game in (match, untouched):
             game.play(5)
             game.world.units["blue-9"] = {"side": "blue", "role": "runner", "at": 0, "slope": 1}
         assert match.play(15) == untouched.play(15)
         (tmp_path / "runner.yaml").write_text(RUNNER + "about: Mended.")
-        assert match.reload().changed == ["runner"]
+        assert match.reload().changed == ["runner"] and not match.broken
 
 
 def test_a_live_tree_follows_its_includes_even_one_that_was_missing(tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ def test_a_tick_its_result_and_team_memory(ask):
         "says": "Running at 1",
     }
     assert ask(agent="a", now=13, view=VIEW, results={"1": "done"})["blackboard"]["laps"] == 1
-    assert ask(agent=7, team="blue", view=VIEW, report=True)["report"]["team"] == {"cheers": 2}
+    assert ask(agent=7, team="blue", view=VIEW, results=[], report=True)["report"]["team"] == {"cheers": 2}
     assert ask(agent="loner", view=VIEW, report=True)["report"]["team"] == {"cheers": 0}
     assert "is in the team 'blue'" in ask(agent="a", team="red", view=VIEW)["error"]
 

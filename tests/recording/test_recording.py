@@ -105,6 +105,15 @@ def test_a_match_is_recorded_whole_and_needs_no_other_file(path, tree):
         assert [find(turn) for turn in (0, 1, 3, 4, 99)] == [None, 0, 0, 1, 9]
 
 
+def test_a_match_that_broke_off_keeps_its_turns_but_has_no_result(path):
+    match = start_match(path.with_name("match.yaml"))
+    with pytest.raises(KeyboardInterrupt), match, start_recording(path, match):
+        match.play(3)
+        raise KeyboardInterrupt
+    recording = Recording(path)
+    assert (recording.finished, recording.summary, len(recording.turns)) == (True, None, 3)
+
+
 def test_a_resumed_match_records_from_its_turn_on(path):
     with start_match(path.with_name("match.yaml")) as match:
         match.play(10)

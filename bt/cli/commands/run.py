@@ -22,7 +22,7 @@ FILE = click.Path(dir_okay=False)
 @options.record_option
 @click.option("--save", type=FILE, metavar="FILE", help="Save the match where it stops.")
 @click.option("--resume", type=FILE, metavar="FILE", help="Carry on from a save, in place of MATCH.")
-@click.option("--watch", is_flag=True, help="Open the game's window, if the world has one.")
+@click.option("--watch", is_flag=True, help="Open the game's window, if it has one, and take up edited trees.")
 @click.option("--json", "as_json", is_flag=True, help="Print only the summary, as one JSON object.")
 @options.plugin_option
 def command(
@@ -69,6 +69,8 @@ def command(
         if record:
             stack.enter_context(start_recording(record, match))
         scoreboard = Scoreboard(match)
+        if watch:
+            match.observers.append(lambda _: scoreboard.show_reload(match.reload()))
         with scoreboard.progress(ticks, shown=not as_json):
             summary = match.play(ticks)
         if save:
