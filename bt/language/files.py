@@ -97,7 +97,7 @@ def gather(main: Source, opener: Opener, problems: Problems) -> list[File]:
     waiting = list(files.values())
     for file in waiting:
         links[file] = {}
-        for key, scalar in _references(file.document, problems):
+        for key, scalar in references(file.document, problems):
             try:
                 source = opener(file.source, scalar.text, scalar.place)
             except TreeError as error:
@@ -133,7 +133,8 @@ def _open(source: Source, problems: Problems) -> File:
     return File(source, document)
 
 
-def _references(document: Mapping, problems: Problems) -> list[tuple[str, Scalar]]:
+def references(document: Mapping, problems: Problems) -> list[tuple[str, Scalar]]:
+    """The paths that a file gives under `extends` and `include`, each with that key."""
     found = []
     for key in ("extends", "include"):
         if value := document.values.get(key):

@@ -11,7 +11,7 @@ from rich.tree import Tree
 
 from bt.errors import Error, TreeError
 from bt.language.document import Mapping
-from bt.language.files import _references as references
+from bt.language.files import references
 from bt.language.files import open_from_disk
 from bt.language.parser import parse
 from bt.language.problems import Problems
@@ -67,7 +67,7 @@ def project_graph(*paths: str | os.PathLike[str]) -> "networkx.DiGraph[str]":
         except TreeError as error:
             graph.nodes[name(path)]["error"] = error.problems[0].message
     if not graph:
-        raise Error(f"there are no trees in {listing(map(os.fspath, paths))}")
+        raise Error(f"there are no trees in {listing(map(str, paths))}")
     return graph
 
 
@@ -97,7 +97,8 @@ def _links(path: Path, sort: str) -> Iterator[tuple[Path, str, str]]:
         for side in (*setup.sides.values(), *setup.flavours.values()):
             yield from ((Path(role.tree).resolve(), "plays", name) for name, role in side.roles.items())
     elif sort == "scenarios":
-        yield Path(read_suite(path).tree).resolve(), "tests", ""
+        if tested := read_suite(path).definition.files[-1].source.path:
+            yield tested, "tests", ""
     else:
         yield from _tree_links(path)
 
@@ -127,7 +128,8 @@ def _as_dot(graph: "networkx.DiGraph[str]") -> str:
         lines = labels.text(name, style="b"), labels.text(about["error"] or about["sort"], look.ink, size=10)
         label = labels.table(([labels.cell(line)] for line in lines), cellpadding=1)
         drawn.node(ids[name], f"<{label}>", shape="box", style="filled,rounded", fillcolor=look.paper, color=look.ink)
-    for name, other, how in graph.edges.data("how"):
+    for (name, other), edge in graph.edges.items():
+        how = edge["how"]
         label = labels.text(shorten(_words(how), 120), FAINT, width=36)
         style = "bold" if "extends" in how else "solid" if "includes" in how else "dashed"
         drawn.edge(ids[name], ids[other], f"<{label}>", style=style)
@@ -141,6 +143,7 @@ def _as_mermaid(graph: "networkx.DiGraph[str]") -> str:
     for name, about in graph.nodes.items():
         label = f"<b>{mermaid.quoted(name)}</b><br>{mermaid.quoted(about['error'] or about['sort'])}"
         lines.append(f'  {ids[name]}["{label}"]:::{about["sort"]}')
-    lines += [f'  {ids[a]} -->|"{mermaid.quoted(_words(how))}"| {ids[b]}' for a, b, how in graph.edges.data("how")]
+    for (name, other), edge in graph.edges.items():
+        lines.append(f'  {ids[name]} -->|"{mermaid.quoted(_words(edge["how"]))}"| {ids[other]}')
     lines += [f"  classDef {sort} fill:{look.paper},stroke:{look.ink},color:{INK}" for sort, look in _LOOKS.items()]
     return "\n".join([*lines, ""])
