@@ -104,8 +104,8 @@ class _Fuser:
     def _(self, shape: Selector | Sequence) -> str:
         position, children = shape.running, list(enumerate(shape.children, 1))
         # Most rungs are checks in front of an action, and most fail there: that way out is made short.
-        is_sequence, tests = isinstance(shape, Sequence), []
-        while is_sequence and len(tests) + 1 < len(children) and len(tests) < _TESTS_TO_JOIN:
+        tests: list[str] = []
+        while isinstance(shape, Sequence) and len(tests) + 1 < len(children) and len(tests) < _TESTS_TO_JOIN:
             if not (isinstance(child := children[len(tests)][1], Leaf) and child.test):
                 break
             tests.append(f"({child.test})")

@@ -49,7 +49,8 @@ class Agent(Live):
             raise Error("an agent's id must be text or a whole number, and its seed and history whole numbers")
         self.tree, self.id, self.seed, self._keep = tree, id, seed, history or 1
         self.team, self._alone = team or Team(), team is None
-        self.progress, self.kept = tree.program.idle[:], tree.program.fresh[:]
+        # With nothing to keep, all share one empty list: in a large crowd, each object touched is a cache miss.
+        self.progress, self.kept = tree.program.idle[:], tree.program.fresh[:] or tree.program.fresh
         self.next_tick = self.page_due = self.last_command = self.draws = self.farewells = 0
         self.latest, self._pages, self._owed, self.closed = _NOT_YET, (), ((), ()), False
         self.workshop, self._assembly, self._earlier_trees = None, None, ()

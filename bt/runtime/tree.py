@@ -28,6 +28,12 @@ class Bundle(Struct):
     links: dict[str, dict[str, str]]
     constants: dict[str, Any]
 
+    @classmethod
+    def of(cls, definition: Definition) -> "Bundle":
+        sources = [file.source for file in definition.files]
+        texts, links = {one.name: one.text for one in sources}, {one.name: one.links for one in sources}
+        return cls(sources[-1].name, texts, links, dict(definition.overrides))
+
     def definition(self, *, trusting: bool = True) -> Definition:
         """By default, the game's own actions and functions need not be registered."""
         sources = {name: Source(name, text) for name, text in self.texts.items()}
@@ -59,9 +65,7 @@ class Tree(Compiled):
         return [file.source.path for file in self.definition.files if file.source.path]
 
     def bundle(self) -> Bundle:
-        sources = [file.source for file in self.definition.files]
-        texts, links = {one.name: one.text for one in sources}, {one.name: one.links for one in sources}
-        return Bundle(sources[-1].name, texts, links, dict(self.definition.overrides))
+        return Bundle.of(self.definition)
 
     def agent(self, id: AgentId = "agent", team: Team | None = None, seed: int = 0, history: int = 32) -> Agent:
         """A new agent. Its id and the seed fix its random draws; `history` is how many ticks it can report on."""

@@ -64,11 +64,11 @@ def test_an_action_that_goes_wrong_is_an_error_at_its_line(load, fault, words):
     assert (spell(caught.value.plan), agent.blackboard["count"]) == ("FAILURE -dig", 0)
 
 
-def test_an_action_cannot_tick_or_close_its_own_agent(load):
-    for meddle in (lambda: agent.tick(), lambda: agent.close(), lambda: agent.save()):
-        agent = load("root: {do: it}", actions={"it": meddle}).agent()
-        with pytest.raises(bt.TickError, match="from inside one of its own actions"):
-            agent.tick()
+@pytest.mark.parametrize("method", ["tick", "close", "save"])
+def test_an_action_cannot_drive_its_own_agent(load, method):
+    agent = load("root: {do: it}", actions={"it": lambda: getattr(agent, method)()}).agent()
+    with pytest.raises(bt.TickError, match="from inside one of its own actions"):
+        agent.tick()
 
 
 def test_reports_never_run_an_action_again(load):

@@ -1,0 +1,32 @@
+"""Print the tables of docs/speed.md: `python -m tools.benchmark [SECTION...]`."""
+
+import platform
+import sys
+
+from tools.benchmark import crowds, interfaces
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        crowds.libraries,
+        crowds.ladders,
+        crowds.scale,
+        crowds.memory,
+        interfaces.shipped,
+        interfaces.recording,
+        interfaces.serving,
+        interfaces.files,
+        interfaces.starting,
+    )
+}
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - SECTIONS.keys():
+        sys.exit(f"The sections are {', '.join(SECTIONS)}.")
+    print(f"Python {platform.python_version()} on {platform.machine()}")
+    for name in sys.argv[1:] or SECTIONS:
+        print(f"\n{name}\n")
+        for number, row in enumerate(SECTIONS[name]()):
+            print("|", " | ".join(row), "|", flush=True)
+            if not number:
+                print("|---" + "|--:" * (len(row) - 1) + "|")
