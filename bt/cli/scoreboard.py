@@ -15,7 +15,8 @@ from bt.explain.report import Report
 from bt.matches import Match, Reload, Seat, Summary, TurnReport
 from bt.text import counted, show
 
-_UNITS_SHOWN = 12
+_UNITS_SHOWN = 10
+_ROLES_SHOWN = 10
 _UNITS_EXPLAINED = 2
 _REFUSALS_SHOWN = 3
 _REFUSALS_COUNTED = 1000
@@ -25,7 +26,7 @@ class Scoreboard:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._refusals: Counter[str] = Counter()
-        self._standing = self._featured()
+        self._standing = list(match.seats.values())
         match.observers.append(self._watch)
         for seat in match.seats.values():
             if seat.agent.carry_over:
@@ -58,7 +59,7 @@ class Scoreboard:
         out.print(_figures(summary))
         for refusal, count in self._refusals.most_common(_REFUSALS_SHOWN):
             out.print(plain(f"Refused {counted(count, 'time')}: {refusal}", "yellow"), soft_wrap=True)
-        seats = [seat for seat in self._standing if seat.agent.history.ticks]
+        seats = self._featured()
         reports = [seat.agent.report() for seat in seats]
         if seats:
             out.rule(plain(f"What {seats[0].side}'s units were doing"), align="left", style="dim")
@@ -84,14 +85,15 @@ class Scoreboard:
             refusal = f"{order.side}'s {order.command.name}, {order.reason}"
             if refusal in self._refusals or len(self._refusals) < _REFUSALS_COUNTED:
                 self._refusals[refusal] += 1
-        self._standing = self._featured() or self._standing  # a match can end with nobody left
+        self._standing = list(self._match.seats.values()) or self._standing  # a match can end with nobody left
 
     def _featured(self) -> list[Seat]:
-        """The oldest living actors of the first side that has any, in the order of its roles."""
+        """Of the first side that has actors left: the oldest few of its first role, and one of each other role."""
         for name, side in self._match.setup.sides.items():
-            if seats := [seat for seat in self._match.seats.values() if seat.side == name]:
-                roles = list(side.roles)
-                return sorted(seats, key=lambda seat: roles.index(seat.role))[:_UNITS_SHOWN]
+            seats = [seat for seat in self._standing if seat.side == name]
+            if roles := [cast for role in side.roles if (cast := [seat for seat in seats if seat.role == role])]:
+                chosen = [*roles[0][:_UNITS_SHOWN], *(cast[0] for cast in roles[1:_ROLES_SHOWN])]
+                return [seat for seat in chosen if seat.agent.history.ticks]
         return []
 
 
