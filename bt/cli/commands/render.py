@@ -44,7 +44,7 @@ def command(tree: str, output: str | None, tests: bool, project: bool, constants
         form_of(output)
     path = find(tree)
     recorded = os.path.isfile(path) and is_recording(path)  # noqa: PTH113 - Path.is_file raises on overlong names
-    if not recorded and (project or os.path.isdir(path) or sort_of(path) in ("match", "library", "scenarios")):  # noqa: PTH112
+    if not recorded and (project or os.path.isdir(path) or sort_of(path) in ("match", "scenarios")):  # noqa: PTH112
         if tests or constants or any(view[key] is not None for key in ("on", "agent", "tick", "focus")):
             raise click.UsageError(f"{tree} is drawn as a graph of files, which takes no option but -o")
         _draw_project(path, output)
@@ -84,6 +84,8 @@ def _coverage(definition: "Definition") -> dict[str, Any]:
     from bt.review.scenarios import coverage_of
 
     coverage = coverage_of(definition)
+    if not coverage.ticks:
+        raise click.ClickException("no scenario runs this tree: write some in NAME.test.yaml beside it")
     return {
         "counts": lambda node: None if coverage.excused(node) else coverage.count(node),
         "caption": f"In the tests, {coverage.summary(definition)}",

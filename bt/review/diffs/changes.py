@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
+from bt.language import limits
 from bt.language.definition import Definition
 from bt.language.files import Entry
 from bt.review.pictures.overlays import Mark, Overlay
@@ -169,7 +170,8 @@ class NodeChanges:
 
 
 def _ghost_id(box: Box) -> int:
-    return box.id + 10**6
+    """Past the ids of all the new tree's boxes."""
+    return box.id + limits.NODES
 
 
 def _lines(box: Box) -> list[Row]:

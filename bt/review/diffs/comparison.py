@@ -109,9 +109,7 @@ def _decided(decisions: "Decisions") -> Iterator[Line]:
     if changed:
         yield Line(0, (_CAVEAT, "yellow"))
     if decisions.constants:
-        yield Line(
-            0, (f"The recorded game set {listing(decisions.constants)}, so both trees take its values.", "yellow")
-        )
+        yield Line(0, (f"The recorded game set {listing(decisions.constants)}, so both trees keep that.", "yellow"))
     if decisions.unfaithful:
         ticks = counted(decisions.unfaithful, "tick")
         cause = "it is not the recorded version, or the game or other trees had a hand in its state"

@@ -27,10 +27,10 @@ def as_dot(picture: Picture, overlay: Overlay) -> str:
     graph = drawing.graph(None)
     headings = drawing.headings
     for panel, heading in headings.items():
-        graph.edge(heading, _name(panel.top))
+        graph.edge(heading, panel.top.key)
     for box in picture.boxes:
         if box.calls in headings:
-            graph.edge(_name(box), headings[box.calls], style="dashed", color=ROLES["call"].ink, arrowhead="normal")
+            graph.edge(box.key, headings[box.calls], style="dashed", color=ROLES["call"].ink, arrowhead="normal")
     source: str = graph.source
     return source
 
@@ -71,8 +71,8 @@ class _Drawing:
         return heading
 
     def _shape(self, box: Box) -> Shape:
-        self.labels[_name(box)] = partial(labels.box_label, box, self.overlay)
-        return Shape(_name(box), list(map(self._shape, box.children)))
+        self.labels[box.key] = partial(labels.box_label, box, self.overlay)
+        return Shape(box.key, list(map(self._shape, box.children)))
 
     def measure(self) -> Sizes:
         graph = new_graph()
@@ -104,10 +104,6 @@ class _Drawing:
             graph.node(name, f"<{self.labels[name](width)}>", pos=_point(x + width / 2, y + height / 2))
         else:
             graph.node(name, f"<{self.labels[name](0)}>", ordering="out")
-
-
-def _name(box: Box) -> str:
-    return f"n{box.id}"
 
 
 def _point(x: float, y: float) -> str:

@@ -1,6 +1,5 @@
 """Cutting a picture down to what a reader can take in."""
 
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from bt.language.definition import Node
 from bt.review.pictures.overlays import Overlay
 from bt.review.pictures.picture import Box, Panel, Picture
 from bt.review.pictures.rows import Row
+from bt.text import counted
 
 MOST_BOXES = 200
 
@@ -54,15 +54,14 @@ def folded(picture: Picture, overlay: Overlay, most: int = MOST_BOXES) -> Pictur
 
 
 def _chosen(picture: Picture, overlay: Overlay, most: int) -> set[Box]:
-    parents: dict[Box, Box | None] = {picture.panels[0].top: None}
-    waiting = deque(parents)
-    while waiting:
-        box = waiting.popleft()
-        for child in [box.calls.top] if box.calls else box.children:
-            if child not in parents:
-                parents[child] = box
-                waiting.append(child)
-    parents |= {box: None for panel in picture.panels for box in (panel.top,) if box not in parents}
+    parents: dict[Box, Box | None] = {}
+    for top in (panel.top for panel in picture.panels if panel.top not in parents):
+        parents[top], waiting = None, [top]
+        for box in waiting:
+            for child in [*box.children, *([box.calls.top] if box.calls else ())]:
+                if child not in parents:
+                    parents[child] = box
+                    waiting.append(child)
     ordinary = ("failed", "never", "rare", "often", "hot")
     singled_out = [box for box in parents if box.id in overlay.marks and overlay.marks[box.id].tone not in ordinary]
     kept: set[Box] = set()
@@ -77,6 +76,4 @@ def _chosen(picture: Picture, overlay: Overlay, most: int) -> set[Box]:
 def _stub(hidden: list[Box]) -> Box:
     count = sum(1 for box in hidden for _ in box.walk())
     numbers = "-".join(dict.fromkeys((hidden[0].number, hidden[-1].number)))
-    return Box(
-        hidden[0].id + 10**7, "", [Row("detail", "...", f"{count:,} more node{'s' * (count > 1)}")], None, numbers
-    )
+    return Box(-1 - hidden[0].id, "", [Row("detail", "...", counted(count, "more node"))], None, numbers)

@@ -15,6 +15,7 @@ from bt.review.pictures.pairing import pair
 from bt.review.pictures.picture import Box, Picture, picture_of
 from bt.review.scenarios.coverage import nodes_that_ran
 from bt.review.scenarios.suite import spot_of
+from bt.state.team import AgentId
 from bt.text import counted, listing
 
 _EDITED = " (recorded with other constants or nodes)"
@@ -52,9 +53,7 @@ class _Version:
 
 
 class Footage:
-    def __init__(
-        self, picture: Picture, on: Recording | str | os.PathLike[str], agent: str | int | None = None
-    ) -> None:
+    def __init__(self, picture: Picture, on: Recording | str | os.PathLike[str], agent: AgentId | None = None) -> None:
         """Of the agents that played this tree, or of the one that is named."""
         recording = on if isinstance(on, Recording) else Recording(on)
         self.picture = picture

@@ -46,7 +46,7 @@ def box_label(box: Box, overlay: Overlay, width: float = 0) -> str:
     gutter = 10 + 8 * len(box.number) if box.number else 0
     inner = max(0, width - gutter - 2 * border)
     strips = [_heading(box, mark, inner)] if box.name or (mark and mark.badge) else []
-    strips += [_rows(rows, inner, faded=faded)] if (rows := overlay.rows(box)) else []
+    strips += [_rows(rows, inner, faded=faded, quiet=bool(overlay.marks))] if (rows := overlay.rows(box)) else []
     cells = [cell(table([cell(strip)] for strip in strips), width=int(inner))]
     if box.number:
         number, paper = text(box.number, WHITE, style="b"), LINE if faded else ROLES["flow"].ink
@@ -60,22 +60,28 @@ def list_label(rows: Sequence[Row], width: float = 0) -> str:
 
 def title_label(picture: Picture, overlay: Overlay) -> str:
     name = cell(text(picture.title, size=22, style="b", width=80))
-    caption = [cell(text(overlay.caption, size=15, width=100))] if overlay.caption else []
+    caption = [cell(text(f"  {overlay.caption}", size=15, width=100))] if overlay.caption else []
     looks = [look for look in (*ROLES.values(), *map(TONES.__getitem__, overlay.tones)) if look.meaning]
-    key = [cell(text(signed(look, look.meaning), look.ink), bgcolor=look.paper, cellpadding=4) for look in looks]
+    papers = (WHITE if overlay.marks and look in ROLES.values() else look.paper for look in looks)
+    key = [
+        cell(text(signed(look, look.meaning), look.ink), bgcolor=paper, cellpadding=4)
+        for look, paper in zip(looks, papers, strict=True)
+    ]
     return table([[name, *caption, cell(" "), *key]], cellspacing=4)
 
 
 def _heading(box: Box, mark: Mark | None, width: float) -> str:
     faded = mark and mark.tone == "idle"
-    cells = [cell(text(box.name, FAINT if faded else INK, style="b"), cellpadding=2)]
-    if mark and mark.badge:
-        look = TONES[mark.tone]
-        cells.append(cell(text(signed(look, mark.badge), look.ink, style="b"), align="right", cellpadding=2))
+    badge = signed(TONES[mark.tone], mark.badge) if mark and mark.badge else ""
+    rest = int(max(0, width - _WIDEST_LETTER * (1 + len(badge))))
+    cells = [cell(text(box.name, FAINT if faded else INK, style="b", width=48), cellpadding=2, width=rest)]
+    if mark and badge:
+        cells.append(cell(text(badge, TONES[mark.tone].ink, style="b"), align="right", cellpadding=2))
     return table([cells], bgcolor=TONES[mark.tone].paper if mark else WHITE, width=int(width))
 
 
-def _rows(rows: Sequence[Row], width: float, *, faded: bool = False) -> str:
+def _rows(rows: Sequence[Row], width: float, *, faded: bool = False, quiet: bool = False) -> str:
+    """`quiet` rows leave the colour to an overlay."""
     rows = _some(rows)
     keys = [signed(ROLES[row.role], row.key) for row in rows]
     # Graphviz shares spare width between the columns, so the second takes all that the first cannot need.
@@ -86,7 +92,7 @@ def _rows(rows: Sequence[Row], width: float, *, faded: bool = False) -> str:
         look = ROLES["detail" if faded else row.role]
         left = text(key, LINE if faded else look.ink, style="b", width=_KEY_CHARACTERS)
         right = text(row.text, LINE if faded else INK, style="i" * (row.role == "words"), width=letters)
-        shared = {"valign": "top", "cellpadding": 2, "bgcolor": look.paper}
+        shared = {"valign": "top", "cellpadding": 2, "bgcolor": WHITE if quiet and look.meaning else look.paper}
         lines.append([cell(left, **shared), cell(right, width=rest, **shared)])
     return table(lines)
 

@@ -21,18 +21,15 @@ def as_mermaid(picture: Picture, overlay: Overlay) -> str:
     for panel, frame in frames.items():
         title = panel.title if panel is not picture.panels[0] else f"{picture.title} {overlay.caption}".strip()
         lines += [f'  subgraph {frame}["<b>{quoted(title)}</b>"]', "    direction LR"]
-        lines += [f'    n{box.id}["{_label(box, overlay)}"]:::{_class(box, overlay)}' for box in panel.top.walk()]
-        lines += [f"    n{box.id} --- n{child.id}" for box in panel.top.walk() for child in box.children]
+        lines += [f'    {box.key}["{_label(box, overlay)}"]:::{_class(box, overlay)}' for box in panel.top.walk()]
+        lines += [f"    {box.key} --- {child.key}" for box in panel.top.walk() for child in box.children]
         lines += ["  end", f"  style {frame} fill:{PANEL},stroke:{LINE},color:{INK}"]
-    lines += [f"  n{box.id} -.-> n{box.calls.top.id}" for box in picture.boxes if box.calls in frames and box.calls]
+    lines += [f"  {box.key} -.-> {box.calls.top.key}" for box in picture.boxes if box.calls in frames and box.calls]
     used = {_class(box, overlay) for box in picture.boxes}
-    looks = {
-        **{f"{role}Row": look for role, look in ROLES.items()},
-        **{str(tone): look for tone, look in TONES.items()},
-    }
+    looks = [*((f"{role}Row", look) for role, look in ROLES.items()), *TONES.items()]
     lines += [
         f"  classDef {name} fill:{look.paper},stroke:{look.ink},color:{INK},text-align:left"
-        for name, look in looks.items()
+        for name, look in looks
         if name in used
     ]
     return "\n".join([*lines, ""])

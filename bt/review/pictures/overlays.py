@@ -13,7 +13,7 @@ from bt.record.tick import Tick, Visit
 from bt.review.pictures.palette import TONES, Tone
 from bt.review.pictures.picture import Box, Picture
 from bt.review.pictures.rows import Row
-from bt.text import brief, counted, show
+from bt.text import counted, shorten, show
 
 _STATUS_TONES: dict[Status, Tone] = {
     Status.RUNNING: "running",
@@ -22,7 +22,7 @@ _STATUS_TONES: dict[Status, Tone] = {
     Status.INVALID: "halted",
 }
 _WARMTH: tuple[Tone, ...] = ("rare", "often", "hot")
-_SCORES_SHOWN = 3
+_SCORES_SHOWN, _NOTES_SHOWN = 3, 12
 
 
 class Mark(NamedTuple):
@@ -102,11 +102,13 @@ def _with_values(box: Box, visit: Visit) -> tuple[Row, ...]:
             else:
                 extra += outcome
         elif isinstance(step, Scores):
-            extra += [Row("detail", "chose" * (row.rank == 1), str(row)) for row in step.leading(_SCORES_SHOWN)]
+            leading = step.leading(_SCORES_SHOWN)
+            shown = [row for row in leading if row.eligible] or leading[:1]
+            extra += [Row("detail", "chose" * (row.rank == 1), str(row)) for row in shown]
         elif isinstance(step, Note):
             extra.append(Row("detail", "", step.text))
-    if len(extra) > (most := 4 * _SCORES_SHOWN):
-        extra[most:] = [Row("detail", "", f"and {len(extra) - most} more")]
+    if (surplus := len(extra) - _NOTES_SHOWN) > 0:
+        extra[_NOTES_SHOWN:] = [Row("detail", "", f"and {surplus} more")]
     return (*(row for group in rows.values() for row in group), *extra)
 
 
@@ -124,4 +126,4 @@ def _facts(tick: Tick) -> Iterator[Row]:
 def _value(value: object) -> str:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return counted(len(value), "item")
-    return brief(value)
+    return shorten(show(value, most=24), 400)

@@ -24,7 +24,7 @@ def paint(dot: str, form: str, layout: str = "nop2") -> bytes:
             input=dot.encode(),
             capture_output=True,
             timeout=_SECONDS,
-            env={**os.environ, "SOURCE_DATE_EPOCH": "0"},
+            env={**os.environ, "SOURCE_DATE_EPOCH": "0", "TZ": "UTC"},
         )
     except subprocess.TimeoutExpired:
         raise Error(f"Graphviz took over {_SECONDS} seconds; draw less with --focus or --most") from None
@@ -33,4 +33,6 @@ def paint(dot: str, form: str, layout: str = "nop2") -> bytes:
         raise Error(f"Graphviz could not draw the picture: {cause or f'it ended with status {done.returncode}'}")
     if form == "pdf":  # older builds of cairo stamp the time regardless
         return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda found: b" " * len(found[0]), done.stdout)
+    if form == "svg":  # a browser would draw points a third larger than the screen that the sheet was made for
+        return re.sub(rb'<svg width="(\d+)pt" height="(\d+)pt"', rb'<svg width="\1" height="\2"', done.stdout)
     return done.stdout

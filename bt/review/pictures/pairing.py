@@ -42,9 +42,8 @@ class _Pairing:
         self._descend(exact[:1])
         self._unique(olds, news, lambda box: whole[box] if box.children else None)
         self._by_children(olds, news)
-        self._descend(exact)
-        self._unique(olds, news, whole.__getitem__)
         self._descend(exact, guessing=True)
+        self._unique(olds, news, whole.__getitem__)
 
     def _join(self, old: Box, new: Box) -> None:
         self.pairs[old] = new
@@ -102,7 +101,7 @@ def _grouped(boxes: Iterable[Box], sign: Sign) -> defaultdict[Hashable, deque[Bo
 def _likeness(old: Box, new: Box) -> float:
     assert old.node and new.node
     words = [" ".join([box.name, *(f"{row.key} {row.written}" for row in box.rows)]).split() for box in (old, new)]
-    likeness = SequenceMatcher(None, *words).ratio()
+    likeness = SequenceMatcher(None, words[0], words[1]).ratio()
     if old.node.kind.key == new.node.kind.key and not (old.name and new.name):
         return max(likeness, _ALIKE)
     return likeness

@@ -24,7 +24,7 @@ class Look(NamedTuple):
 INK, FAINT, LINE, PANEL, WHITE = "#1c2430", "#667085", "#98a2b3", "#f2f4f7", "#ffffff"
 
 ROLES: dict[Role, Look] = {
-    "flow": Look("#344054", "#dfe4ec", "bold"),
+    "flow": Look("#344054", "#dfe4ec", "default"),
     "test": Look("#8a4b00", "#fff1c9", "yellow", "◆", "condition"),
     "action": Look("#0b4fa8", "#cfe5ff", "bright_blue", "►", "action"),
     "call": Look("#5b2bb5", "#ebe2ff", "magenta", "→", "subtree"),
@@ -41,11 +41,11 @@ TONES: dict[Tone, Look] = {
     "succeeded": Look("#16803c", "#d5f5df", "green", "✓", "succeeded"),
     "failed": Look("#c4453a", "#ffe1de", "red", "✗", "failed"),
     "halted": Look("#9324b8", "#f6e0ff", "magenta", "■", "halted"),
-    "idle": Look("#c5ccd6", WHITE, "dim", "", "not reached"),
-    "never": Look("#d0106a", "#ffdcec", "bold red", "!", "never ran"),
-    "rare": Look("#5b9f98", "#e9f7f5", "cyan", "", "seldom"),
-    "often": Look("#1f8278", "#a9e3dc", "cyan", "", "often"),
-    "hot": Look("#0a554e", "#55c7ba", "bold cyan", "", "most"),
+    "idle": Look(LINE, WHITE, "dim", "", "not reached"),
+    "never": Look("#d0106a", "#ffcfe4", "bold red", "!", "never ran"),
+    "rare": Look("#3d827b", "#f0faf8", "cyan", "", "seldom"),
+    "often": Look("#1a7168", "#c4ece7", "cyan", "", "often"),
+    "hot": Look("#0a554e", "#86d8ce", "bold cyan", "", "most"),
     "added": Look("#16803c", "#d5f5df", "green", "+", "added"),
     "removed": Look("#c4251a", "#ffe1de", "red", "-", "removed"),
     "moved": Look("#0b63d6", "#cfe5ff", "bright_blue", "↕", "moved"),

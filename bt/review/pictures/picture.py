@@ -13,6 +13,7 @@ from bt.text import show
 @dataclass(eq=False)
 class Box:
     id: int
+    """Its node's index; negative for a box that stands for folded ones."""
     name: str
     rows: list[Row]
     node: Node | None = None
@@ -21,6 +22,11 @@ class Box:
     """Its place in its parent's list."""
     children: "list[Box]" = field(default_factory=list)
     calls: "Panel | None" = None
+
+    @property
+    def key(self) -> str:
+        """Its identifier in DOT and Mermaid."""
+        return f"n{self.id}".replace("-", "_")
 
     @property
     def label(self) -> str:

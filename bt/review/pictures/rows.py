@@ -14,7 +14,7 @@ Role = Literal["flow", "test", "action", "call", "detail", "words", "passed", "f
 
 UNDRAWN = ("name", "about", "silence")
 """The keys that have no row."""
-_WORD = re.compile(r"""'[^']*'|"[^"]*"|\.?\w+""")
+_WORD = re.compile(r"""'[^']*'|"[^"]*"|\.?\w+(?:\.\w+)*""")
 _TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 _INLINE_CHARACTERS = 16
 # Arguments share the line of the name that takes them, and switches that of the kind that they set.
@@ -64,9 +64,17 @@ def fits_inline(value: object) -> bool:
 
 
 def with_values(text: str, constants: dict[str, object]) -> str:
-    """`power < LOW_POWER (250)`."""
-    values = {name: f"{name} ({brief(value)})" for name, value in constants.items() if fits_inline(value)}
-    return _WORD.sub(lambda word: values.get(word[0], word[0]), text)
+    """`power < LOW_POWER (250)`, or `COST.lab (100)`."""
+
+    def valued(word: re.Match[str]) -> str:
+        value: object = constants
+        for name in word[0].split("."):
+            if not isinstance(value, dict) or name not in value:
+                return word[0]
+            value = value[name]
+        return f"{word[0]} ({brief(value)})" if fits_inline(value) else word[0]
+
+    return _WORD.sub(valued, text) if constants else text
 
 
 def _rows(node: Node, part: Part) -> Iterator[Row]:

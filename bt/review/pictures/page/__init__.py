@@ -99,4 +99,5 @@ class _Data:
         return {"view": self.view(footage.heat(whole)), "units": units, "tick": wanted}
 
     def _mark(self, box: int | None, mark: Mark) -> int:
-        return self.marks.number((box, mark.tone, printable(mark.badge), mark.rows and tuple(map(self.row, mark.rows))))
+        rows = tuple(map(self.row, mark.rows)) if mark.rows else None
+        return self.marks.number((box, mark.tone, printable(mark.badge), rows))

@@ -91,6 +91,7 @@ function paint(box) {
 function mark(view) {
   marks = new Map(view.marks.map((number) => [data.marks[number][0], number]));
   otherwise = view.otherwise;
+  byId("sheet").classList.toggle("overlaid", marks.size > 0);
   boxes.forEach(paint);
 }
 

@@ -1,0 +1,129 @@
+import pytest
+
+import bt
+from bt.worlds import start_match
+
+TRUCK = """
+constants: {LOW: 250}
+inputs: {power: number}
+blackboard: {mood: 0}
+root:
+  selector:
+    - {name: Oil, if: power < LOW, command: oil, until: done}
+    - {name: Lab, command: lab}
+"""
+
+
+@pytest.fixture
+def replay(write, tmp_path):
+    """Record `play(tree)`, then compare the tree with an edit of it."""
+
+    def replay(text, play, old, new, **options):
+        assert old in text
+        with bt.start_recording(tmp_path / "game.btr"):
+            play(bt.load(path := write(text, "old.yaml"), **options))
+        return bt.diff(path, write(text.replace(old, new), "new.yaml"), on=tmp_path / "game.btr")
+
+    return replay
+
+
+def three_trucks(tree):
+    for name, powers in {"a": [900, 900, 300, 300], "b": [900] * 4, "c": [100] * 4}.items():
+        agent = tree.agent(name)
+        for power in powers:
+            agent.tick({"power": power})
+
+
+def test_it_names_the_unit_the_first_tick_and_the_cause(replay):
+    result = replay(TRUCK, three_trucks, "250", "400")
+    [one] = result.decisions.changed
+    assert (one.agent, one.tick, one.ticks, one.old, one.new) == ("a", 2, 2, "Lab: lab()", "Oil: oil()")
+    assert one.because == ["Oil, if: power (300) < LOW (250): no", "Oil, if: power (300) < LOW (400): yes"]
+    assert "Decisions change for 1 of 3 agents, 12 ticks replayed" in str(result)
+    assert "played with the old behaviour" in str(result)
+    assert result.to_dict()["decisions"]["changed"][0]["tick"] == 2
+
+
+def test_a_new_name_changes_no_decision(replay):
+    decisions = replay(TRUCK, three_trucks, "name: Oil", "name: Crude").decisions
+    assert (decisions.changed, decisions.unfaithful) == ([], 0)
+
+
+def test_writes_are_decisions_and_an_error_is_one(replay):
+    [a, _] = replay(
+        TRUCK, three_trucks, "command: lab", "sequence: [{command: lab}, {set: {mood: 1}}]"
+    ).decisions.changed
+    assert (a.old, a.new) == ("Lab: lab(), mood = 0", "Lab: lab(), mood = 1")
+    [c] = replay(TRUCK, three_trucks, "power < LOW", "power < LOW + 1 / (power - 100)").decisions.changed
+    assert c.new.startswith("error: ")
+
+
+def test_answers_reach_the_same_command_under_another_id(replay):
+    def play(tree):
+        agent = tree.agent()
+        agent.tick({"power": 900})
+        [command] = agent.tick({"power": 0}).commands
+        agent.tick({"power": 0}, results={command.id: "done"})
+        agent.tick({"power": 0})
+
+    result = replay(TRUCK, play, "command: lab", "sequence: [{command: lab}, {command: cheer}]")
+    assert [(one.tick, one.ticks) for one in result.decisions.changed] == [(0, 1)]
+
+
+def test_draws_outside_writes_and_other_trees_claims_are_as_recorded(replay, write):
+    text = """
+        blackboard: {mood: 0}
+        root:
+          selector:
+            - {name: Gate, claim: "'gate'", command: hold}
+            - {chance: 0.5, command: roll, with: {mood: mood}}
+    """
+
+    def play(tree):
+        side = bt.Team()
+        guard = bt.load(write("root: {claim: \"'gate'\", wait: 10}", "guard.yaml")).agent("guard", side)
+        agent = tree.agent("truck", side, seed=4)
+        guard.tick(now=0)
+        for now in range(20):
+            agent.blackboard["mood"] = now
+            if now == 15:
+                guard.close()
+            agent.tick(now=now)
+
+    decisions = replay(text, play, "command: hold", "command: stand").decisions
+    assert decisions.unfaithful == 0
+    assert [(one.agent, one.tick, one.ticks) for one in decisions.changed] == [("truck", 15, 5)]
+
+
+def test_orders_are_decisions(replay):
+    text = "types: {Go: {x: int}}\nroot: {order: Go, to: \"'b'\", with: {x: 1}}"
+    [one] = replay(text, lambda tree: tree.agent("a").tick(), "x: 1", "x: 2").decisions.changed
+    assert one.new.endswith("order Go(x=2) to b")
+
+
+def test_constants_that_the_game_set_still_rule(replay):
+    result = replay(TRUCK, three_trucks, "250", "400", constants={"LOW": 200})
+    assert (result.decisions.changed, result.decisions.unfaithful) == ([], 0)
+    assert "The recorded game set LOW" in str(result)
+
+
+def test_an_old_tree_that_is_not_the_recorded_one_is_pointed_out(replay, write, tmp_path):
+    replay(TRUCK, three_trucks, "250", "400")
+    assert "In 2 ticks the old tree did not repeat" in str(
+        bt.diff(tmp_path / "new.yaml", tmp_path / "new.yaml", on=tmp_path / "game.btr")
+    )
+
+
+def test_a_new_input_cannot_be_replayed(replay):
+    with pytest.raises(bt.Error, match="reads danger, which the recording does not hold"):
+        replay(TRUCK, three_trucks, "power: number", "power: number, danger: bool")
+
+
+def test_a_real_match_replays_faithfully(tmp_path):
+    with start_match("skirmish", engine="fused") as match, bt.start_recording(tmp_path / "game.btr", match):
+        match.play(100)
+    richer = bt.load("semperfi", constants={"LOW_POWER": 600})
+    decisions = bt.diff("semperfi", richer, on=tmp_path / "game.btr").decisions
+    assert decisions.ticks > 200
+    assert decisions.unfaithful == 0
+    assert decisions.changed
