@@ -59,7 +59,11 @@ class Job:
 
     def restore(self, agent: Mind, saved: Any) -> int:
         workshop = workshop_of(agent)
-        workshop.task(self).restore(saved)
+        try:
+            workshop.task(self).restore(saved)
+        except Exception as error:  # it runs the game's own code
+            cause = f"{type(error).__name__}: {error}"
+            raise SaveError(f"{self.node.place}: the action '{self.action.name}' cannot go on: {cause}") from error
         return workshop.enlist(workshop.task(self))
 
 

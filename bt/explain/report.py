@@ -1,5 +1,6 @@
 """What an agent is doing at a tick, and the values behind it."""
 
+import json
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
@@ -58,7 +59,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         data = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
-        plain: dict[str, Any] = msgspec.to_builtins(data, str_keys=True)
+        plain: dict[str, Any] = json.loads(json.dumps(msgspec.to_builtins(data)))  # keys become text
         return plain
 
     def lines(self) -> list[Line]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bt.plan import Command
 
 PAGE_TICKS = 32
+Count = Annotated[int, Meta(ge=0, le=2**62)]
 
 
 class Fault(Struct, array_like=True):
@@ -27,10 +28,10 @@ class Page(Struct, array_like=True, gc=False):
     It is plain data, laid out so that the garbage collector has nothing to walk through.
     """
 
-    first: int
+    first: Count
     seed: int
-    draws: int
-    last_command: int
+    draws: Count
+    last_command: Count
     progress: tuple[Any, ...]
     kept: tuple[Any, ...]
     issued: tuple[Command, ...]
@@ -40,7 +41,7 @@ class Page(Struct, array_like=True, gc=False):
     """A MessagePack row for each tick: its time, its results, and the inputs that are single values."""
     answers: Sequence[Any]
     """For each tick: team memory, its other inputs, then what the tree asked of the outside."""
-    stop: int | None = None
+    stop: Count | None = None
     """The tick after its last; `None` while the agent is still adding to it."""
     fault: Fault | None = None
 

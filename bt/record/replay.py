@@ -107,7 +107,7 @@ class Replayer:
                 raise ValueError("it was made by another tree")
             stand_in = StandIn(agent, page)
             for index in self._awaited:  # a page from a file holds commands as plain data
-                if isinstance(stand_in.progress[index], dict):
+                if stand_in.progress[index]:
                     stand_in.progress[index] = msgspec.convert(stand_in.progress[index], Command)
             for number, row in zip(page.ticks, [*page.rows(), None], strict=False):
                 yield self._rebuild(stand_in, number, row, page.fault)

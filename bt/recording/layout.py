@@ -11,11 +11,10 @@ from msgspec import Meta, Struct
 from bt.matches.reports import Fault as TickFault
 from bt.matches.reports import Order, Summary
 from bt.matches.world import Piece
-from bt.record.page import Fault, Page
+from bt.record.page import Count, Fault, Page
 from bt.runtime.tree import Bundle
 
 OPENING, PAGES, TURNS, INDEX = b"O", b"P", b"T", b"I"
-Count = Annotated[int, Meta(ge=0, le=2**62)]
 
 
 class Opening(Struct):

@@ -11,6 +11,7 @@ from bt.errors import Error, SaveError
 from bt.explain.report import Report, report
 from bt.explain.why import Why, why
 from bt.plan import Command, Plan
+from bt.record.page import Count
 from bt.runtime import carry
 from bt.runtime.carry import CarryOver
 from bt.runtime.compiled import Compiled
@@ -29,9 +30,9 @@ class SavedAgent(Struct):
     tree: str
     seed: str
     """As text, since other languages' JSON cannot hold every whole number."""
-    draws: int
-    next_tick: int
-    last_command: int
+    draws: Count
+    next_tick: Count
+    last_command: Count
     history: int
     owed: tuple[list[Any], list[Any]]
     state: carry.State

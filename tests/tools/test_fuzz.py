@@ -1,0 +1,59 @@
+"""A taste of `python -m tools.fuzz`, and the faults that it has found."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+from py_trees.common import Status
+
+import bt
+from bt.state.saves import seal
+from tools.fuzz.targets import TARGETS
+
+WAITING = "root: {command: go, until: done}"
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_only_clear_errors_come_out(name, tmp_path):
+    target, accepted = TARGETS[name](tmp_path), 0
+    for case in range(60):
+        with suppress(bt.Error):
+            target.run(Random(case))
+            accepted += 1
+    assert accepted
+
+
+def test_a_report_is_json_data_whatever_keys_a_table_has(load):
+    agent = load("blackboard: {seen: {}}\nroot: {set: {'seen[true]': 1, 'seen[none]': 2}}").agent()
+    agent.tick()
+    assert agent.report().to_dict()["memory"] == {"seen": {"true": 1, "null": 2}}
+
+
+@pytest.mark.parametrize("count", ["next_tick", "draws", "last_command"])
+@pytest.mark.parametrize("value", [-1, 2**64])
+def test_a_save_with_an_impossible_count_is_refused(load, count, value):
+    tree = load(WAITING)
+    with pytest.raises(bt.SaveError, match=count):
+        tree.restore(seal("agent", tree.agent().save()["data"] | {count: value}))
+
+
+def test_an_action_that_raises_while_being_restored_is_a_save_error(load):
+    def linger(context):
+        context.command("go")
+        return Status.RUNNING
+
+    tree = load("root: {do: linger}", actions={"linger": linger})
+    (agent := tree.agent()).tick()
+    data = agent.save()["data"]
+    [table] = data["state"]["nodes"][0]["slots"].values()
+    table["table"][-1] = ["behaviour", [1]]
+    with pytest.raises(bt.SaveError, match="the action 'linger' cannot go on"):
+        tree.restore(seal("agent", data))
+
+
+def test_a_page_that_awaits_no_command_is_refused(load):
+    (agent := load(WAITING).agent()).tick()
+    replayer, page = agent.history.page_at(0)
+    with pytest.raises(bt.Error, match="cannot be replayed"):
+        list(replayer.replay("x", replace(page, progress=(7,) * len(page.progress))))
