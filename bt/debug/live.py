@@ -40,8 +40,7 @@ class LiveMatch:
         with self._lock:
             if self.over:
                 return Reload()
-            if news := self._match.reload():
-                self.broken = news.errors
+            news, self.broken = self._match.reload(), self._match.broken
             return news
 
     def close(self) -> None:

@@ -1,7 +1,6 @@
 """Where the debugger opens."""
 
 import time
-from collections.abc import Callable
 
 from bt.debug.live import LiveMatch
 from bt.debug.outline import Outline
@@ -20,13 +19,18 @@ def open_at(
     """A live match is played as far as needed. A recording still being written is followed from its end."""
     live, recording = (source, source.recording) if isinstance(source, LiveMatch) else (None, source)
 
-    def ready() -> bool:
-        if agent is not None:
-            return agent in recording.agents and recording.agents[agent].ticks.stop > (tick or 0)
-        has_ticks = any(one.ticks for one in recording.agents.values())
-        return has_ticks and (not live or len(recording.turns) > (tick or 0))
+    def has_come() -> bool:
+        if agent is None:
+            return len(recording.turns) > (tick or 0)
+        return agent in recording.agents and recording.agents[agent].ticks.stop > (tick or 0)
 
-    _wait(recording, live, ready)
+    deadline = time.monotonic() + _PATIENCE
+    while live and not (recording.finished or (_has_begun(recording) and has_come())):
+        live.step()
+        recording.refresh()
+    while not (recording.finished or _has_begun(recording)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+        recording.refresh()
     player, outline = Player(session := Session(recording), live), Outline()
     if agent is not None:
         session.select(recording.agent(agent, tick), tick)
@@ -43,13 +47,6 @@ def open_at(
     return player, outline
 
 
-def _wait(recording: Recording, live: LiveMatch | None, ready: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + _PATIENCE
-    while not (ready() or recording.finished):
-        if live:
-            live.step()
-        elif recording.agents or time.monotonic() > deadline:
-            return
-        else:
-            time.sleep(0.05)
-        recording.refresh()
+def _has_begun(recording: Recording) -> bool:
+    is_match = bool(recording.about)
+    return any(one.ticks for one in recording.agents.values()) and (bool(recording.turns) or not is_match)

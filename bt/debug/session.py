@@ -45,6 +45,7 @@ class Session:
         self.timeline = Turns(recording) if recording.turns else OwnTicks(first)
         self.moment = 0
         self._glances: dict[tuple[RecordedAgent, int], str] = {}
+        self._listed: tuple[object, list[RecordedAgent]] = None, []
         self.select(first, first.ticks.start)
 
     @property
@@ -90,6 +91,11 @@ class Session:
 
     def units(self, search: str = "") -> list[RecordedAgent]:
         """Those that are there now or, in a search, all whose name, side and role hold its words."""
+        if self._listed[0] != (wanted := (search, self.moment, self.timeline.moments, len(self.recording.agents))):
+            self._listed = wanted, self._list(search)
+        return self._listed[1]
+
+    def _list(self, search: str) -> list[RecordedAgent]:
         agents, words = self.recording.agents.values(), search.casefold().split()
         if not words:
             found = [one for one in agents if self.timeline.has(one, self.moment)]
@@ -122,7 +128,7 @@ class Session:
 
 
 def mind(tick: Tick) -> tuple[str, ...]:
-    """What the agent is doing, in words that outlast a reload."""
+    """What the agent is doing, in words, so that ticks from before and after a reload compare."""
     if tick.error:
         return ("(error)",)
     return tuple(node.name or f"{node.label} (line {node.place.line})" for node in tick.doing)

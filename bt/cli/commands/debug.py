@@ -1,5 +1,7 @@
 """Watch a match or a recording, select a unit, and ask why."""
 
+import gc
+import os
 import sys
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -10,6 +12,7 @@ import click
 
 from bt.cli import options
 from bt.errors import Error
+from bt.text import nearest, suggest
 
 
 @click.command()
@@ -66,6 +69,7 @@ def command(
                 raise click.UsageError("A recording cannot be changed: give only --agent, --tick and --node with it.")
             shown: Recording | LiveMatch = Recording(source)
         else:
+            _refuse_a_mistyped_recording(source)
             setup = options.changed_setup(source, constants, settings, trees)
             setup = replace(setup, ticks=ticks or setup.ticks)
             path = record or Path(stack.enter_context(TemporaryDirectory(prefix="bt-debug-"))) / "match.btr"
@@ -74,5 +78,24 @@ def command(
         app = Debugger(*open_at(shown, agent, tick, node))
         if not (sys.stdin.isatty() and sys.stderr.isatty()):
             raise Error("The debugger needs a terminal. In a script, use `bt why` or `bt smells` on a recording.")
+        # A crowd's agents would make each full collection, and each wait for the match's thread, felt at the keys.
+        gc.freeze()
+        sys.setswitchinterval(0.001)
         app.run()
     click.get_current_context().exit(app.return_code or 0)
+
+
+def _refuse_a_mistyped_recording(source: str) -> None:
+    from bt.matches.files import shipped_matches
+    from bt.recording import is_recording
+
+    path = Path(source)
+    if source in shipped_matches() or path.suffix in (".yaml", ".yml"):
+        return
+    if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names
+        if path.suffix == ".btr":
+            raise Error(f"{source} is not a recording; make one with --record FILE")
+        return
+    near = [str(path.parent / name) for name in nearest(path.name, (one.name for one in path.parent.glob("*")))]
+    known = [*filter(is_recording, near), *shipped_matches()]
+    raise Error(f"there is no match or recording '{source}'; {suggest(source, known)}")

@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING
 
 import click
+from rich.text import Text
 
-from bt.cli.output import console, plain, print_json
+from bt.cli.output import console, print_json
+from bt.text import printable
 
 if TYPE_CHECKING:
     from bt.recording import Recording
@@ -30,7 +32,7 @@ def command(recording: str, agent: str | None, node: str | None, tick: int | Non
             raise click.UsageError("--tick needs an AGENT, since each agent counts its own ticks")
         _list_agents(opened, as_json)
         return
-    history = opened.agent(agent)
+    history = opened.agent(agent, tick)
     answer = history.report(tick) if node is None else history.why(node, tick)
     if as_json:
         print_json(answer.to_dict())
@@ -45,7 +47,7 @@ def _list_agents(recording: "Recording", as_json: bool) -> None:
     if as_json:
         print_json(
             [
-                {"agent": one.id, "side": one.side, "role": one.role, "ticks": [one.ticks[0], one.ticks[-1]]}
+                {"agent": one.name, "side": one.side, "role": one.role, "ticks": [one.ticks[0], one.ticks[-1]]}
                 for one in agents
             ]
         )
@@ -53,5 +55,9 @@ def _list_agents(recording: "Recording", as_json: bool) -> None:
     table = Table("agent", "side", "role", "ticks", box=None, pad_edge=False)
     table.columns[0].overflow = "fold"
     for one in agents:
-        table.add_row(*map(plain, (one.id, one.side or "", one.role or "", f"{one.ticks[0]} to {one.ticks[-1]}")))
+        table.add_row(*map(_cell, (one.name, one.side, one.role, f"{one.ticks[0]} to {one.ticks[-1]}")))
     console().print(table)
+
+
+def _cell(text: str) -> Text:
+    return Text(printable(text))

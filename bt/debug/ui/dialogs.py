@@ -9,7 +9,7 @@ from textual.containers import VerticalGroup, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
-from bt.debug.ui.panes import title
+from bt.debug.ui.rows import title
 from bt.errors import Error
 from bt.explain.lines import Line, as_rich
 

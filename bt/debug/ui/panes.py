@@ -11,16 +11,12 @@ from bt.debug.blackboard import CHANGED, Blackboard
 from bt.debug.outline import Outline, key_of
 from bt.debug.player import Player
 from bt.debug.session import Session
-from bt.debug.ui.rows import FoldingRows
+from bt.debug.ui.rows import FoldingRows, Titled
 from bt.debug.ui.units import colour_of
 from bt.explain.lines import Line, as_rich
 from bt.explain.why import why
 from bt.language.definition import Node
-from bt.text import brief, printable, show
-
-
-def title(text: str) -> Text:
-    return Text(printable(text))
+from bt.text import brief, show
 
 
 class Banner(Static):
@@ -54,8 +50,7 @@ class TreePane(FoldingRows):
 
     def draw(self, player: Player) -> None:
         tick = player.session.tick
-        self.border_title = title(f"Tree: {tick.definition.name}")
-        self.border_subtitle = "" if self.outline.pinned is None else "esc follows the unit"
+        self.entitle(f"Tree: {tick.definition.name}", "esc follows the unit" * (self.outline.pinned is not None))
         self.chosen = key_of(self.outline.selected(tick))
         self.show_rows(self.outline.rows(tick, player.breakpoints.marked(tick.definition, player.session.unit)))
 
@@ -78,14 +73,14 @@ class BlackboardPane(FoldingRows):
         self.show_rows(self.blackboard.rows(session.tick, session.previous_tick, refused))
 
 
-class WhyPane(VerticalScroll):
+class WhyPane(VerticalScroll, Titled):
     _node: Node | None = None
 
     def compose(self) -> ComposeResult:
         yield Static()
 
     def draw(self, session: Session, node: Node) -> None:
-        self.border_title = title(f"Why: {node.label}")
+        self.entitle(f"Why: {node.label}")
         lines = why(session.history, node, session.tick.number).lines()[1:]
         self.query_one(Static).update(as_rich(lines + [Line(0, (node.about, "italic"))] * bool(node.about)))
         if node is not self._node:

@@ -3,18 +3,34 @@
 from collections.abc import Callable, Hashable
 
 from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.widget import Widget
 
 from bt.debug.outline import Row
 from bt.explain.lines import Line, as_rich
+from bt.text import printable
 
 
-class Rows(ScrollView, can_focus=True, inherit_bindings=False):
+def title(text: str) -> Text:
+    return Text(printable(text))
+
+
+class Titled(Widget):
+    _titles = "", ""
+
+    def entitle(self, above: str, below: str = "") -> None:
+        if (above, below) != self._titles:  # setting a title repaints the whole widget
+            self._titles = above, below
+            self.border_title, self.border_subtitle = title(above), below
+
+
+class Rows(ScrollView, Titled, can_focus=True, inherit_bindings=False):
     ALLOW_MAXIMIZE = True
     COMPONENT_CLASSES = {"rows--cursor"}
     BINDINGS = [
@@ -32,6 +48,7 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__(id=id)
         self.cursor: int | None = None
         self._line_at: Callable[[int], Line] = lambda _: Line(0)
+        self._painted: dict[int, tuple[Line, bool] | None] = {}
 
     @property
     def in_view(self) -> range:
@@ -42,8 +59,19 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         moved, self.cursor, self._line_at = cursor != self.cursor, cursor, line_at
         self.virtual_size = Size(0, count)
         if moved:
-            self.call_after_refresh(self._reveal_cursor)
-        self.refresh()
+            self._reveal_cursor()
+            self.call_after_refresh(self._reveal_cursor)  # the list's new length counts only after a layout
+        self.repaint()
+
+    def repaint(self) -> None:
+        """Painting is most of a frame's cost, so only the rows that have changed get it."""
+        for y in range(self.size.height):
+            if self._content(y) != self._painted.get(y):
+                self.refresh(Region(0, y, self.size.width, 1))
+
+    def _content(self, y: int) -> tuple[Line, bool] | None:
+        index = y + self.scroll_offset.y
+        return (self._line_at(index), index == self.cursor) if index < self.virtual_size.height else None
 
     def on_resize(self) -> None:
         self._reveal_cursor()
@@ -53,12 +81,14 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
             self.scroll_to_region(Region(0, max(0, self.cursor - 1), 1, 3), animate=False, immediate=True)
 
     def render_line(self, y: int) -> Strip:
-        index, width, style = y + self.scroll_offset.y, self.scrollable_content_region.width, self.rich_style
-        if index >= self.virtual_size.height:
+        width, style = self.scrollable_content_region.width, self.rich_style
+        self._painted[y] = content = self._content(y)
+        if not content:
             return Strip.blank(width, style)
-        if index == self.cursor:
+        line, is_chosen = content
+        if is_chosen:
             style += Style(bgcolor=self.get_component_rich_style("rows--cursor").bgcolor)
-        text = as_rich([self._line_at(index)])
+        text = as_rich([line])
         text.truncate(width, overflow="ellipsis", pad=True)
         return Strip(text.render(self.app.console)).apply_style(style)
 

@@ -1,8 +1,13 @@
 """The two ways to choose a unit: the list and the map."""
 
+from itertools import groupby, zip_longest
+
 from rich.cells import cell_len, set_cell_size
-from rich.text import Text
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
 from textual.widget import Widget
 
 from bt.debug.chart import Chart
@@ -49,7 +54,7 @@ class UnitList(Rows):
 
     def draw(self) -> None:
         self.units, self._stale = self.session.units(self.search), True
-        self.border_title = f"Units ({len(self.units):,}{' found' * bool(self.search)})"
+        self.entitle(f"Units ({len(self.units):,}{' found' * bool(self.search)})")
         cursor = self.units.index(self.session.unit) if self.session.unit in self.units else None
         self.show_lines(len(self.units), self._line, cursor)
 
@@ -78,7 +83,7 @@ class UnitList(Rows):
             except (Error, OSError):  # selecting the unit tells more
                 doing[unit] = "(unreadable)"
         self._doing = doing
-        self.refresh()
+        self.repaint()
 
 
 class Map(Widget):
@@ -89,36 +94,49 @@ class Map(Widget):
         super().__init__(id="map")
         self.session = session
         self._pieces: list[Piece] = []
+        self._chart, self._margin = Chart((), (), 1, 1), 0
+        self._cells: list[list[tuple[str, str]]] = []
 
     def draw(self) -> None:
-        self._pieces = turn.pieces if (turn := self.session.turn) else []
-        self.refresh()
+        if (turn := self.session.turn) and turn.pieces is not self._pieces:
+            self._pieces = turn.pieces
+            self._scale()
+        self._paint()
 
-    def _chart(self) -> Chart:
-        return Chart(self.session.recording.terrain or (), self._pieces, *self.size)
+    def on_resize(self) -> None:
+        self._scale()
+        self._paint()
 
-    def render(self) -> Text:
-        session, chart = self.session, self._chart()
+    def _scale(self) -> None:
+        self._chart = Chart(self.session.recording.terrain or (), self._pieces, *self.size)
+        self._margin = (self.size.width - self._chart.width) // 2
+
+    def _paint(self) -> None:
+        session, chart = self.session, self._chart
+        colours = {side: colour_of(side, session) for side in {piece.side for piece in self._pieces}}
         cells = [[_GROUND.get(tile, (" ", "")) for tile in row] for row in chart.ground]
         for x, y in sorted(chart.cells):
             piece = chart.shown((x, y), session.unit.name, session.recording.agents)
-            style = colour_of(piece.side, session) + " bold reverse" * (piece.id == session.unit.name)
             symbol = piece.symbol[:1] if piece.symbol[:1].isprintable() and cell_len(piece.symbol[:1]) else "?"
             if cells[y][x][0]:
-                cells[y][x] = symbol, style
+                cells[y][x] = symbol, colours[piece.side] + " bold reverse" * (piece.id == session.unit.name)
                 if cell_len(symbol) > 1:
                     cells[y][x + 1 : x + 2] = [("", "")]
-        margin = " " * self._margin(chart)
-        rows = (Text.assemble(margin, *((text, style) if style else text for text, style in row)) for row in cells)
-        return Text("\n", no_wrap=True, overflow="crop").join(rows)
+        for y, (old, new) in enumerate(zip_longest(self._cells, cells)):
+            if old != new:
+                self.refresh(Region(0, y, self.size.width, 1))
+        self._cells = cells
 
-    def _margin(self, chart: Chart) -> int:
-        return (self.size.width - chart.width) // 2
+    def render_line(self, y: int) -> Strip:
+        row = [(" " * self._margin, ""), *(self._cells[y] if y < len(self._cells) else ())]
+        runs = groupby(row, key=lambda cell: cell[1])
+        strip = Strip([Segment("".join(text for text, _ in run), Style.parse(style)) for style, run in runs])
+        return strip.adjust_cell_length(self.size.width, Style()).apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
-        session, chart, spot = self.session, self._chart(), event.get_content_offset(self)
+        session, chart, spot = self.session, self._chart, event.get_content_offset(self)
         agents = session.recording.agents
-        if spot and (piece := chart.pick(spot.x - self._margin(chart), spot.y, session.unit.name, agents)):
+        if spot and (piece := chart.pick(spot.x - self._margin, spot.y, session.unit.name, agents)):
             if piece.id in agents and agents[piece.id].ticks:
                 session.select(agents[piece.id])
                 self.post_message(Rows.Changed())

@@ -1,0 +1,78 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import bt
+from bt.cli import main
+from bt.debug.opening import open_at
+from bt.debug.smells import find_smells
+from bt.recording import Recording, start_recording
+
+FIGHTER = """
+inputs: {hurt: bool}
+root:
+  selector:
+    - {name: Flee, if: hurt, command: run%s}
+    - {name: Fight, command: hit%s}
+"""
+LASTING = FIGHTER % ((", until: done",) * 2)
+INSTANT = FIGHTER % ("", "")
+
+
+@pytest.fixture
+def smells(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def smells(tree, hurt, answer=lambda command, age: None):
+        """`answer` gives the game's result for a command of that age, in ticks."""
+        agent, issued = bt.load(write(tree)).agent("unit 1"), []
+        with start_recording("game.btr"):
+            for tick, letter in enumerate(hurt):
+                results = {one.id: result for then, one in issued if (result := answer(one, tick - then))}
+                issued += [(tick, one) for one in agent.tick({"hurt": letter == "x"}, results=results).commands]
+        return [(one.kind, one.tick, one.count, one.text) for one in find_smells(Recording("game.btr"))]
+
+    return smells
+
+
+def test_dithering_between_instant_or_interrupted_branches(smells):
+    expected = [("dithering", 10, 8, "switched between 'Fight' and 'Flee' 8 times in 15 ticks")]
+    assert smells(INSTANT, "." * 10 + "xx.." * 4 + "." * 9) == expected
+    assert smells(LASTING.replace("if: hurt", "while: hurt"), "." * 10 + "xx.." * 4) == expected
+
+
+def test_slow_timed_and_finished_changes_are_not_dithering(smells):
+    assert smells(INSTANT, ("x" * 8 + "." * 8) * 6) == []
+    assert smells(INSTANT.replace("if: hurt", "cooldown: 3"), "." * 40) == []
+    assert smells(LASTING, "xx.." * 10, lambda command, age: "done" if age == 1 else None) == []
+
+
+@pytest.mark.parametrize("tree", [LASTING, INSTANT])
+def test_repeated_rejections(smells, tree):
+    [(kind, tick, _, text)] = smells(tree, "." * 8, lambda command, age: "failed: no ammo" if age == 1 else None)
+    assert (kind, tick) == ("rejected", 1)
+    assert text.endswith("last hit(): no ammo")
+
+
+def test_a_success_ends_a_run_and_an_order_left_behind_is_no_rejection(smells):
+    assert smells(LASTING, "." * 40, lambda one, age: age == 1 and ("failed" if one.id % 3 else "done")) == []
+    brisk = LASTING.replace("until: done", "until: elapsed >= 1")
+    assert smells(brisk, "." * 40, lambda one, age: "failed: replaced" if age == 3 else None) == []
+
+
+def test_stuck_in_a_command_but_not_in_a_wait(smells):
+    assert smells(LASTING, "..." + "x" * 120) == [("stuck", 3, 120, "spent 120 ticks on run(), in 'Flee'")]
+    assert smells(LASTING, "x" * 120, lambda one, age: "done" if age == 60 else None) == []
+    assert smells("root: {wait: 500}", "." * 120) == []
+
+
+def test_each_smell_comes_with_a_command_that_opens_it(smells):
+    smells(LASTING, "..." + "x" * 120)
+    opener = "bt debug game.btr --agent 'unit 1' --tick 3 --node Flee"
+    assert opener in CliRunner().invoke(main, ["smells", "game.btr"]).stdout
+    [found] = json.loads(CliRunner().invoke(main, ["smells", "game.btr", "--json"]).stdout)
+    assert found["open"] == opener
+    player, outline = open_at(Recording("game.btr"), found["agent"], found["tick"], found["node"])
+    assert outline.selected(player.session.tick).name == "Flee"
+    assert "0 smells in 123 ticks" in CliRunner().invoke(main, ["smells", "game.btr", "--stuck", "200"]).stdout
