@@ -6,26 +6,23 @@ include: empire/purchases.yaml
 
 constants:
   BUDGET: 60                # lines of play tried for each decision
-  DEPTH: 8                  # purchases in a line
-  HORIZON: 40               # turns that the model looks ahead
-  ENDGAME: 30               # what is bought in the last turns comes too late to win a war
+  DEPTH: 4                  # purchases in a line
+  PEACE_HORIZON: 80         # turns that the model looks ahead
+  WAR_HORIZON: 30
   MOST_SHIPYARDS: 2
-  FIGHTER_COST: 20          # in BC
   BATCH: 3                  # turns of income in each purchase of mines or fighters
 
 inputs:
   turns_left: int
+  my_enemies: int
 
 blackboard:
   pot: 0
 
 define:
-  batch(item): as_many_as(BATCH * mineral_income, item)
+  batch(item): as_many_as(max(minerals, BATCH * mineral_income), item)
   new_mines: min(free_sites, batch(mine))
-  useful_turns: max(turns_left - ENDGAME, BATCH * DEPTH)
-  horizon: min(HORIZON, useful_turns)
-  # What a mine will still buy after the horizon, in BC of fighters.
-  mine_worth: (useful_turns - horizon) * FIGHTER_COST / prices.fighter
+  horizon: min(turns_left, WAR_HORIZON if my_enemies > 0 else PEACE_HORIZON)
 
 root:
   split: minerals
@@ -35,7 +32,7 @@ root:
       share: 1
       model: forecast
       with: {turns: horizon}
-      value: outcome.fleet + outcome.mines * mine_worth
+      value: outcome.fleet_turns / horizon        # the average fleet, so ships count for more the sooner they come
       budget: BUDGET
       depth: DEPTH
       search:

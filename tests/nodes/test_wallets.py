@@ -120,11 +120,15 @@ TURNS = st.tuples(
 )
 
 
-@given(turns=st.lists(TURNS, max_size=25))
-def test_no_money_is_made_or_lost(tmp_path_factory, turns):
-    path = tmp_path_factory.getbasetemp() / "wallets.yaml"
+@pytest.fixture(scope="module")
+def trees(tmp_path_factory):
+    path = tmp_path_factory.mktemp("wallets") / "tree.yaml"
     path.write_text(TREE)
-    trees = [bt.load(path, engine=engine) for engine in ("py_trees", "fused")]
+    return [bt.load(path, engine=engine) for engine in ("py_trees", "fused")]
+
+
+@given(turns=st.lists(TURNS, max_size=25))
+def test_no_money_is_made_or_lost(trees, turns):
     agents, money, results = [tree.agent() for tree in trees], 0, {}
     for income, event in turns:
         money = max(0, money + income / 7)

@@ -10,6 +10,8 @@ constants:
   BATCH: 0.6                # of a colony's production, in each order for warships
   FIGHTERS_PER_BOMBER: 3
   ODDS: 1.3                 # a fleet attacks only with this much more than the guard
+  SIEGE_FORCE: 200          # and this many BC besides
+  OVERKILL: 1.5             # how much more than the least it sends, if it has that
   SIZE_PER_LIGHT_YEAR: 4    # how much larger a planet must be, to be worth a longer flight
 
 types:
@@ -36,6 +38,8 @@ define:
   settlers_coming: ships.settler + count(yard for yard in colonies if yard.building == settler)
   arming: my_enemies > 0 or len(targets) > 0
   fleet_wanted: sum(yard.production for yard in colonies) * (WARTIME_FLEET if arming else PEACETIME_FLEET)
+  needed(target): ODDS * target.guard + SIEGE_FORCE
+  spare(fleet): fleet.strength - sum(OVERKILL * needed(siege) for siege in targets if siege.id == fleet.id)
   next_warship: bomber if ships.fighter > ships.bomber * FIGHTERS_PER_BOMBER else fighter
 
 root:
@@ -91,47 +95,41 @@ subtrees:
 
   deploy:
     for_each: fleet in fleets
-    where: fleet.strength > 0
+    where: spare(fleet) > 0
     then:
       selector:
-        - name: Hold the siege
-          check: any(target.id == fleet.id for target in targets)
         - name: Relieve a colony
           pick: home in colonies
-          where: home.enemy > 0 and home.enemy < home.ours + fleet.strength
+          where: home.enemy > 0 and home.ours < ODDS * home.enemy < home.ours + spare(fleet)
           best: -distance(fleet, home)
           then:
             use: move
-            with: {force: fleet, place: home}
-        - use: attack
-          with: {force: fleet}
-        - use: gather
-          with: {force: fleet}
+            with: {force: fleet, place: home, wanted: OVERKILL * home.enemy}
+        - name: Attack
+          pick: target in targets
+          where: target.ours < needed(target) <= target.ours + spare(fleet)
+          best: target.priority
+          then:
+            use: move
+            with: {force: fleet, place: target, wanted: OVERKILL * needed(target)}
+        - name: Gather
+          about: At the colony nearest to a target or, with none, the one that has most ships already.
+          pick: home in colonies
+          best:
+            - -min((distance(home, target) for target in targets), default=0)
+            - home.ours
+          then:
+            use: move
+            with: {force: fleet, place: home, wanted: spare(fleet)}
 
-  attack(force):
-    name: Attack
-    pick: target in targets
-    where: force.strength + target.ours > ODDS * target.guard
-    best: target.priority
-    then:
-      use: move
-      with: {force: force, place: target}
-
-  gather(force):
-    name: Gather
-    about: At the colony nearest to a target or, with none, the one that has most ships already.
-    pick: home in colonies
-    best:
-      - -min((distance(home, target) for target in targets), default=0)
-      - home.ours
-    then:
-      use: move
-      with: {force: force, place: home}
-
-  move(force, place):
+  move(force, place, wanted):
     selector:
       - name: Already there
         check: force.id == place.id
-      - say: "{round(force.strength)} BC of warships to {place.id}"
+      - say: Warships from {force.id} to {place.id}
         command: send
-        with: {ships: warships, origin: force.id, star: place.id}
+        with:
+          ships: warships
+          origin: force.id
+          star: place.id
+          strength: min(wanted, spare(force))

@@ -14,7 +14,7 @@ commands:
   study: {field: text, level: int}
   adopt_design: {}
   mark_target: {mission: Strike, priority: number}
-  send: {ships: Cargo, origin: text, star: text}
+  send: {ships: Cargo, origin: text, star: text, strength: number or none}
   commission: {colony: text, ship: Ship, count: int}
   rush: {colony: text, work: Work}
   grant: {colony: text, amount: number}

@@ -4,7 +4,7 @@ from typing import Any
 
 from bt.actions.workshop import ActionError
 from bt.language.definition import Field, Node
-from bt.language.expressions.functions import number
+from bt.language.expressions.functions import finite, number
 from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.language.types import ANY, NUMBER
@@ -18,7 +18,7 @@ from bt.nodes.mcts import Move, explore
 from bt.nodes.modifiers.if_ import If
 from bt.nodes.modifiers.while_ import While
 from bt.state.mind import Mind
-from bt.text import show
+from bt.text import brief, show
 
 _DEPTH = 10
 
@@ -91,12 +91,23 @@ class Search(Kind):
         if not callable(build):
             raise ActionError(f"the view has no function '{self.model}' to build the forward model")
         asked, rows = len(agent.answers), list(moves)
+
+        def value(outcome: Any) -> Any:
+            try:
+                return finite(number(judge(outcome)))
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                cause = f"there is no entry {error}" if isinstance(error, KeyError) else error
+                raise ActionError(f"in 'value', {cause}; the outcome is {brief(outcome)}") from None
+
         try:
-            start = build(**arguments)
-            found = explore(start, list(moves.values()), lambda end: number(judge(end)), budget, depth, Random(draw))
+            found = explore(build(**arguments), list(moves.values()), value, budget, depth, Random(draw))
+        except ActionError:
+            raise
+        except Exception as error:
+            raise ActionError(f"the forward model raised {type(error).__name__}: {error}") from error
         finally:
             del agent.answers[asked:]  # a replay works out no `value`, so it must not find what that asked
-        return [[rows[move], visits, value] for move, visits, value in found]
+        return [[rows[move], visits, mean] for move, visits, mean in found]
 
 
 def _option(node: NodeReader, child: Node) -> tuple[Command | None, list[tuple[str, Term]]]:

@@ -7,17 +7,21 @@ from typing import Any, NamedTuple
 
 from bt.worlds.empire import rules
 
+_FIGHTER = rules.HULLS["fighter"].cost
+
 
 class Forecast(NamedTuple):
     """It assumes that no colony is won or lost, and that the colonies go on spending as they do on ships."""
 
     turns: int
+    """Left to play."""
     minerals: float
     mines: int
     sites: int
     shipyards: int
     ship_spending: float
     fleet: float = 0
+    fleet_turns: float = 0
     research: float = 0
 
     def after(self, command: str, args: Mapping[str, Any], random: Random) -> "Forecast | None":
@@ -28,33 +32,37 @@ class Forecast(NamedTuple):
         cost = count * rules.price(item, self.shipyards)
         if (item == "mine" and count > self.sites) or (cost > self.minerals and not self.mines):
             return None
-        wait = 1 + (ceil((cost - self.minerals) / self.mines) if cost > self.minerals else 0)
-        if wait > self.turns:
+        turns = 1 + (ceil((cost - self.minerals) / self.mines) if cost > self.minerals else 0)
+        if turns > self.turns:
             return None
-        mines, fighters = count * (item == "mine"), count * (item == "fighter")
+        mines, built = count * (item == "mine"), turns * self.ship_spending * rules.shipbuilding(self.shipyards)
         return Forecast(
-            self.turns - wait,
-            self.minerals + wait * self.mines - cost + mines,
+            self.turns - turns,
+            self.minerals + turns * self.mines - cost + mines,
             self.mines + mines,
             self.sites - mines,
             self.shipyards + count * (item == "shipyard"),
             self.ship_spending,
-            self._fleet_in(wait) + fighters * rules.HULLS["fighter"].cost,
+            self.fleet + built + count * _FIGHTER * (item == "fighter"),
+            self.fleet_turns + turns * (self.fleet + built / 2),
             self.research + cost * rules.MINERAL * (item == "science"),
         )
 
     def outcome(self) -> dict[str, float]:
-        """At the end of its turns. `fleet` and `research` are the BC added since its start."""
+        """What has been added by the last turn, with minerals that are left counted as the fighters they would buy.
+
+        `fleet` and `research` are in BC; `fleet_turns` is the fleet summed over the turns, so early ships count more.
+        """
+        rate = _FIGHTER / rules.price("fighter", self.shipyards)
+        fleet = self.fleet + self.minerals * rate
+        built = self.turns * (self.mines * rate + self.ship_spending * rules.shipbuilding(self.shipyards))
         return {
-            "minerals": self.minerals + self.turns * self.mines,
             "mines": self.mines,
             "shipyards": self.shipyards,
-            "fleet": self._fleet_in(self.turns),
             "research": self.research,
+            "fleet": fleet + built,
+            "fleet_turns": self.fleet_turns + self.turns * (fleet + built / 2),
         }
-
-    def _fleet_in(self, turns: int) -> float:
-        return self.fleet + turns * self.ship_spending * rules.shipbuilding(self.shipyards)
 
 
 def forecast(view: Mapping[str, Any], turns: int) -> Forecast:

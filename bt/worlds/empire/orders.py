@@ -1,5 +1,6 @@
 """The commands that each role may give, and the rules that they must pass."""
 
+from math import ceil
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, ValidationError, convert, structs
@@ -9,7 +10,7 @@ from bt.plan import Command
 from bt.text import listing, show
 from bt.worlds.empire import diplomacy, economy, rules, war
 from bt.worlds.empire.cabinet import Cabinet
-from bt.worlds.empire.state import Colony, Mark, Sliders, Stack
+from bt.worlds.empire.state import Colony, Mark, Sliders, Stack, strength
 
 Ticks = Annotated[int, Meta(ge=0, le=rules.RESEARCH_TICKS)]
 Count = Annotated[int, Meta(ge=0, le=100_000)]
@@ -72,6 +73,8 @@ class Send(Order):
     ships: Literal["warships", "settler"]
     origin: str
     star: str
+    strength: Annotated[float, Meta(gt=0)] | None = None
+    """BC of warships; all of them unless given."""
 
     def obey(self, side: Cabinet, subject: None) -> None:
         kinds = rules.WARSHIPS if self.ships == "warships" else ("settler",)
@@ -80,11 +83,9 @@ class Send(Order):
             raise Stale(f"no {self.ships} can leave {self.origin}")
         _require(self.star in side.reach, f"{self.star} is out of reach")
         _require(self.star != self.origin, "they are there already")
-        if self.ships == "settler" and stacks[0].count > 1:
-            stacks[0].count -= 1
-            side.galaxy.launch(side.realm, side.galaxy.stars[self.origin], "settler", 1)
-            stacks = side.galaxy.stacks[-1:]
-        war.fly(side.galaxy, stacks, side.galaxy.stars[self.star])
+        part = min(1, self.strength / strength(stacks)) if self.strength and self.ships == "warships" else 1
+        counts = [1 if stack.ship == "settler" else ceil(stack.count * part) for stack in stacks]
+        war.fly(side.galaxy, list(map(side.galaxy.detach, stacks, counts)), side.galaxy.stars[self.star])
 
 
 class Commission(Order):

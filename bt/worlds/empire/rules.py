@@ -25,7 +25,7 @@ GROWTH = 0.12
 POPULATION_COST = 15
 SETTLERS = 5
 ARTIFACT_RESEARCH = 2
-UPKEEP = 0.01  # of the fleet's cost, each turn
+UPKEEP = 0.005  # of the fleet's cost, each turn
 SPY_TICK = 0.005  # of production
 MOST_OVERHEAD = 0.6
 
@@ -41,13 +41,14 @@ SPEED, SPEED_PER_LEVEL = 2, 0.3
 
 # The treasury
 MINERAL = 4  # in BC; a mine yields one a turn
-STARTING_MINES, STARTING_MINERALS = 8, 60
+STARTING_MINES, STARTING_MINERALS = 8, 30
 SIZE_PER_MINE = 5
-PRICES = {"mine": 25, "shipyard": 400, "science": 25}  # in minerals
+PRICES = {"mine": 16, "shipyard": 400, "science": 25}  # in minerals
 SHIPYARD_GAIN = 0.35  # each extra one adds this to all shipbuilding
 
 # War and peace
-LANDING = 0.08  # of an empire's population, each turn of an invasion
+COST_PER_TROOP = 40  # BC of warships in orbit that it takes to land one, each turn
+LEVY = 0.1  # the most of an empire's population that one landing can take
 TROOPS_PER_DEFENDER = 0.7
 DEATHS_PER_BOMB = 0.1
 TRUCE = 15

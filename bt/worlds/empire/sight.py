@@ -13,7 +13,7 @@ def in_reach(galaxy: Galaxy, realm: Realm) -> dict[str, float]:
 
 
 def look(galaxy: Galaxy, reach: dict[str, dict[str, float]], orbits: dict[str, list[Stack]]) -> None:
-    """Bring what each empire knows up to date. To see another's colony is to meet it."""
+    """Bring what each empire knows up to date. To see another's colony is to meet it, under a truce."""
     for star in galaxy.stars.values():
         sighting = _sighting(star, orbits[star.id])
         for name, realm in galaxy.realms.items():
@@ -23,8 +23,8 @@ def look(galaxy: Galaxy, reach: dict[str, dict[str, float]], orbits: dict[str, l
                 realm.marks.pop(star.id, None)
             realm.seen[star.id] = sighting
             if sighting.owner and sighting.owner != name and sighting.owner not in realm.embassies:
-                realm.embassies[sighting.owner] = Embassy()
-                galaxy.realms[sighting.owner].embassies[name] = Embassy()
+                realm.embassies[sighting.owner] = Embassy("peace", galaxy.turn)
+                galaxy.realms[sighting.owner].embassies[name] = Embassy("peace", galaxy.turn)
 
 
 def _sighting(star: Star, orbit: list[Stack]) -> Sighting:

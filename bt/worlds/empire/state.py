@@ -185,9 +185,19 @@ class Galaxy(Struct):
         return orbits
 
     def launch(self, realm: Realm, star: Star, ship: Ship, count: float) -> None:
+        self._add(realm.name, ship, count, realm.designs.get(ship, realm.tech), star.id)
+
+    def detach(self, stack: Stack, count: int) -> Stack:
+        """That many of its ships as a stack of their own or, if no whole one would be left, all of it."""
+        if count > stack.count - 1:
+            return stack
+        stack.count -= count
+        return self._add(stack.owner, stack.ship, count, stack.tech, stack.star)
+
+    def _add(self, owner: str, ship: Ship, count: float, tech: Tech, star: str) -> Stack:
         self.last_stack += 1
-        tech = dict(realm.designs.get(ship, realm.tech))
-        self.stacks.append(Stack(self.last_stack, realm.name, ship, count, tech, star.id))
+        self.stacks.append(Stack(self.last_stack, owner, ship, count, dict(tech), star))
+        return self.stacks[-1]
 
 
 def strength(stacks: Iterable[Stack]) -> float:

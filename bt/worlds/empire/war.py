@@ -82,7 +82,7 @@ def besiege(galaxy: Galaxy, star: Star, orbit: list[Stack]) -> None:
             start_war(galaxy, realm, victim)
         elif not any(stack.armed for stack in foes(galaxy, name, orbit)):
             if realm.marks[star.id].mission == "invade":
-                _invade(galaxy, realm, victim, colony)
+                _invade(galaxy, realm, victim, colony, strength(fleet))
             else:
                 dead = sum(deaths(stack, victim.tech["force_field"]) for stack in fleet)
                 _harm(realm, victim, colony, dead, dead)
@@ -90,10 +90,10 @@ def besiege(galaxy: Galaxy, star: Star, orbit: list[Stack]) -> None:
                 star.colony = None
 
 
-def _invade(galaxy: Galaxy, realm: Realm, victim: Realm, colony: Colony) -> None:
+def _invade(galaxy: Galaxy, realm: Realm, victim: Realm, colony: Colony, fleet: float) -> None:
     ratio, people = troops_per_defender(realm.tech, victim.tech), galaxy.population(realm.name)
     needed = colony.population * ratio + rules.SETTLERS
-    troops = min(needed, people * rules.LANDING)
+    troops = min(needed, people * rules.LEVY, fleet / rules.COST_PER_TROOP)
     for _, home in galaxy.colonies(realm.name):
         home.population *= 1 - troops / people
     _lose(realm, victim.name, "population", troops)

@@ -10,6 +10,11 @@ root:
       say: Keeping {victim} off its guard
       use: announce
       with: {stance: stand_down}
+    - name: Press the attack
+      if: rival == victim and winning
+      say: No peace with {victim} while the general is winning
+      use: announce
+      with: {stance: stand_down}
     - use: base.root
 
 subtrees:

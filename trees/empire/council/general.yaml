@@ -71,7 +71,8 @@ subtrees:
       say: "{'Striking at' if striking else 'Mustering against'} {victim}"
       set:
         victim_levels: rival.their_levels
-        striking: striking or is_war(rival.treaty) or (my_fleet + war_chest >= LEAST_FLEET and our_might >= ODDS * might(rival))
+        winning: our_might >= ODDS * might(rival)
+        striking: striking or is_war(rival.treaty) or (winning and my_fleet + war_chest >= LEAST_FLEET)
 
   choose_a_strike:
     selector:

@@ -1,0 +1,4 @@
+about: Roles that talk through team memory, against the base flavour.
+extends: empire-duel.yaml
+sides:
+  blue: {like: council}
