@@ -35,7 +35,7 @@ def scenario_files(path: Path) -> list[Path]:
     """Those in a folder, those beside a tree, or the file itself."""
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on overlong names
         return list(filter(is_scenario_file, yaml_files(path)))
-    if sort_of(path) != "tree" or not os.path.isfile(path):  # noqa: PTH113
+    if sort_of(path) == "scenarios" or not os.path.isfile(path):  # noqa: PTH113
         return [path]
     return sorted(other for other in path.parent.iterdir() if is_scenario_file(other) and tested_by(other) == path)
 

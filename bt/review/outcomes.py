@@ -17,7 +17,7 @@ Ends = frozenset[End]
 SUCCEEDS, FAILS = End(True, late=False), End(False, late=False)
 SUCCEEDS_LATER, FAILS_LATER = End(True, late=True), End(False, late=True)
 _ANY = frozenset({SUCCEEDS, FAILS, SUCCEEDS_LATER, FAILS_LATER})
-_NO_EFFECT = ("name", "about", "silence", "say", "let", "score", "weight")
+_NO_EFFECT = ("name", "about", "silence", "say", "let", "score", "weight", "wallet", "reports")
 
 
 class Outcomes:
@@ -43,7 +43,7 @@ def _of_kind(node: Node, children: list[Ends]) -> Ends:
             return frozenset(End(answer, late=False) for answer in _answers(kind.condition))
         case "command" if kind.until:
             return frozenset({SUCCEEDS_LATER, FAILS_LATER})
-        case "command" | "set":
+        case "command" | "set" | "order" | "report":
             return frozenset({SUCCEEDS})
         case "wait":
             return frozenset({End(True, late=kind.duration.op != "literal" or kind.duration.value > 0)})

@@ -1,4 +1,4 @@
-"""Sheep in a meadow. The mouse is the wolf; click a sheep to read its mind, and press space to pause."""
+"""Sheep in a meadow. A wolf prowls; click a sheep to read its mind, and press space to pause."""
 
 import random
 from pathlib import Path
@@ -57,11 +57,12 @@ class Sheep:
 
 class Game:
     def __init__(self) -> None:
-        pygame.init()
+        pygame.display.init()
+        pygame.font.init()
         pygame.display.set_caption("Meadow")
         self.screen, self.font = pygame.display.set_mode(MEADOW.union(PANEL).size), pygame.font.Font(None, 20)
         tree, flock, chance = bt.load(Path(__file__).with_name("sheep.yaml")), bt.Team(), random.Random(1)
-        self.wolf = Vector2(PANEL.center)
+        self.wolf = Vector2()
         self.sheep = [Sheep(tree.agent(f"sheep-{n}", team=flock), self.wolf, chance) for n in range(1, 9)]
         self.chosen: Sheep | None = None
         self.now, self.paused, self.open = 0.0, False, True
@@ -69,6 +70,7 @@ class Game:
     def frame(self) -> None:
         if not self.paused:
             self.now += FRAME
+            self.wolf.update(MEADOW.center + Vector2(200, 0).rotate(15 * self.now))
             for sheep in self.sheep:
                 sheep.decide(self.now)
                 sheep.act()
@@ -81,8 +83,6 @@ class Game:
             self.open = False
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_SPACE:
             self.paused = not self.paused
-        elif event.type == pygame.MOUSEMOTION:
-            self.wolf.update(event.pos)
         elif event.type == pygame.MOUSEBUTTONDOWN:
             self.chosen = min(self.sheep, key=lambda sheep: sheep.position.distance_to(event.pos))
 

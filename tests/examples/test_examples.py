@@ -32,16 +32,13 @@ def test_their_trees_are_clean():
 
 def test_clicking_a_sheep_shows_its_report(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     pygame = pytest.importorskip("pygame", reason="needs pygame-ce")
     game = runpy.run_path(str(EXAMPLES / "pygame_meadow" / "game.py"))["Game"]()
     try:
-        for _ in range(30):
-            game.frame()
-        assert any(sheep.says.startswith("Off to patch") for sheep in game.sheep)
-        for kind in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-            pygame.event.post(pygame.event.Event(kind, pos=game.sheep[2].position + pygame.Vector2(3, 0), button=1))
         game.frame()
+        assert any(sheep.says.startswith("Off to patch") for sheep in game.sheep)
+        game.sheep[2].position.update(game.wolf + pygame.Vector2(30, 0))
+        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=game.sheep[2].position.copy(), button=1))
         game.frame()
         assert game.panel_text().startswith("sheep-3")
         assert "Doing: Flee" in game.panel_text()

@@ -1,5 +1,6 @@
 """Find mistakes in trees, matches and scenarios."""
 
+import json
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING
 import click
 
 from bt.cli.options import plugin_option
-from bt.cli.output import print_json
 from bt.text import counted
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def command(paths: tuple[str, ...], as_json: bool, watch: bool) -> None:
         findings = check(paths)
         if watch and not as_json:
             click.clear()
-        print_json(findings.to_dict()) if as_json else _print(findings)
+        click.echo(json.dumps(findings.to_dict())) if as_json else _print(findings)
         if not watch:
             raise SystemExit(bool(findings.errors))
         _wait_for_change(paths, {*findings.checked, *findings.read}, started)

@@ -1,18 +1,19 @@
 """Write the JSON Schema that gives editors completion and hover text."""
 
 import json
-from typing import TextIO
+from pathlib import Path
 
 import click
 
 from bt.cli.options import plugin_option
+from bt.errors import Error
 
 
 @click.command()
-@click.option("-o", "--output", type=click.File("w", "utf-8", atomic=True), default="-", help="Write it to a file.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write it to a file.")
 @click.option("--scenarios", is_flag=True, help="The schema of scenario files, instead of trees.")
 @plugin_option
-def command(output: TextIO, scenarios: bool) -> None:
+def command(output: Path | None, scenarios: bool) -> None:
     """Print the JSON Schema of trees, for editors that use the YAML language server.
 
     \b
@@ -21,4 +22,10 @@ def command(output: TextIO, scenarios: bool) -> None:
     """
     from bt.review.schema import scenario_schema, tree_schema
 
-    click.echo(json.dumps(scenario_schema() if scenarios else tree_schema(), indent=2), output)
+    text = json.dumps(scenario_schema() if scenarios else tree_schema(), indent=2)
+    if not output:
+        click.echo(text)
+    elif output.exists() and output.suffix != ".json":
+        raise Error(f"this would overwrite {output}; name a .json file")
+    else:
+        output.write_text(text + "\n", "utf-8")

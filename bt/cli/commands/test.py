@@ -39,6 +39,8 @@ def command(
     from bt.review.scenarios import Coverage, Runner, read_suite
     from bt.review.scenarios.junit import junit as as_junit
 
+    if junit and junit.exists() and junit.suffix != ".xml":  # as after `--junit truck.yaml`
+        raise Error(f"--junit would overwrite {junit}; name an .xml file")
     coverage = Coverage()
     trees: dict[Path | None, Definition] = {}
     files: dict[str, list[Result] | Error] = {}

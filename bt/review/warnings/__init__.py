@@ -20,9 +20,19 @@ _RULES = (flow_mistakes, idle_declarations, fixed_answers, missing_members)
 def warnings_of(definition: Definition) -> list[Problem]:
     """All that are not silenced, the loader's own included. A `silence` with an unknown code is an error."""
     findings = [finding for rule in _RULES for finding in rule(definition)]
-    for place, message, hint, code in definition.warnings:
-        around = (node for node in definition.nodes if node.place.file == place.file)
-        nodes = [node for node in around if node.written.line <= place.line <= node.written.last_line]
-        findings.append(Finding(code, place, message, hint, nodes[-1:]))
+    findings += _from_the_loader(definition)
     silences = Silences(definition)
     return sorted({*silences.filter(findings), *silences.faults()})
+
+
+def _from_the_loader(definition: Definition) -> list[Finding]:
+    """Each with the innermost node that holds its line."""
+    holders = {
+        (node.written.source.name, line): [node]
+        for node in (definition.nodes if definition.warnings else ())
+        for line in range(node.written.line, node.written.last_line + 1)
+    }
+    return [
+        Finding(code, place, message, hint, holders.get((place.file, place.line), []))
+        for place, message, hint, code in definition.warnings
+    ]

@@ -1,7 +1,7 @@
 """Warnings about tables that an enum can fall outside of."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from bt.language.definition import Definition, Node
@@ -14,16 +14,17 @@ _FEW = 3
 
 
 def missing_members(definition: Definition) -> Iterator[Finding]:
-    terms = {node: list(terms_in(node)) for node in definition.nodes}
-    tests = {node: [term for term, _ in found if term.op == "compare"] for node, found in terms.items()}
-    for node, found in terms.items():
-        for term in (term for term, _ in found if term.op == "index"):
+    guards = _Guards()
+    for node in definition.nodes:
+        terms = [term for term, _ in terms_in(node)]
+        guards.add(node, [term for term in terms if term.op == "compare"])
+        for term in (term for term in terms if term.op == "index"):
             holder, key = term.args
             name, tables = _constant(holder)
             members = (key.type.name and key.type.members) or ()
             gaps = [one for one in members if any(isinstance(table, dict) and one not in table for table in tables)]
             # A table that leaves out most of a long enum is partial on purpose.
-            if 0 < len(gaps) <= max(_FEW, len(members) / 2) and (gaps := _unguarded(gaps, key, node, tests)):
+            if 0 < len(gaps) <= max(_FEW, len(members) / 2) and (gaps := guards.left_open(gaps, key, node)):
                 message = f"{name} has no entry for {listing(gaps, 'or')}, which {key.text} can be"
                 hint = f"add what is missing, or write get({holder.text}, {key.text}, DEFAULT)"
                 yield Finding("missing-member", term.place, message, hint, [node], name)
@@ -45,20 +46,26 @@ def _constant(term: Term) -> tuple[str, list[Any]]:
     return name, [value for _, value in entries]
 
 
-def _unguarded(gaps: list[str], key: Term, node: Node, tests: dict[Node, list[Term]]) -> list[str]:
-    """Less those that the designer has seen to, by testing the key in this node or an earlier one."""
-    excluded = set()
-    for earlier, found in islice(tests.items(), node.index + 1):
-        for test in (test for test in found if any(_same(side, key) for side in test.args)):
+class _Guards:
+    """The members that the designer has seen to, by testing a key in a node or in an earlier one."""
+
+    def __init__(self) -> None:
+        self._singled_out: defaultdict[str, set[str]] = defaultdict(set)
+        self._narrowed: defaultdict[tuple[Node, str], set[str]] = defaultdict(set)
+
+    def add(self, node: Node, tests: list[Term]) -> None:
+        for test in tests:
             named = {one.value for one in test.walk() if one.op == "literal" and isinstance(one.value, str)}
-            if "in" in test.value[0] and not named:
-                return []  # `kind in TABLE`
-            if earlier in node.path and test.value[0] in ("==", "in") and named and named.isdisjoint(gaps):
-                return []  # `kind == tank`, which has an entry
-            excluded |= named
-    return [member for member in gaps if member not in excluded]
+            for side in test.args:
+                for subject in (side.text, side.type.name):
+                    # `kind in TABLE` names no member, and sees to them all.
+                    self._singled_out[subject].update(named or ("in" in test.value[0] and side.type.members) or ())
+                    if test.value[0] in ("==", "in"):
+                        self._narrowed[node, subject] |= named
 
-
-def _same(one: Term, key: Term) -> bool:
-    """An argument stands for whatever was passed, so there any test of its enum counts."""
-    return one.text == key.text or (key.op == "name" and key.value.home != "inputs" and one.type.name == key.type.name)
+    def left_open(self, gaps: list[str], key: Term, node: Node) -> list[str]:
+        # An argument stands for whatever was passed, so for it any test of its enum counts.
+        subject = key.type.name if key.op == "name" and key.value.home != "inputs" else key.text
+        if any((only := self._narrowed.get((above, subject))) and only.isdisjoint(gaps) for above in node.path):
+            return []
+        return [member for member in gaps if member not in self._singled_out[subject]]

@@ -142,6 +142,12 @@ def test_junit_counts_passes_failures_and_unreadable_files(bt_test, write):
     assert "power (100) >= LOW (250)" in top.find(".//testcase[@name='b']/failure").text
 
 
+@pytest.mark.parametrize("words", [("test", "--junit"), ("schema", "-o")])
+def test_an_output_never_replaces_a_tree(run, words):
+    assert "would overwrite tree.yaml" in run(*words, "tree.yaml").output
+    assert run("check", "tree.yaml").exit_code == 0
+
+
 def pytest_here():
     command = [sys.executable, "-m", "pytest", "-q", "-p", "bt.review.pytest_plugin"]
     return subprocess.run([*command, "--disable-plugin-autoload"], capture_output=True, text=True).stdout

@@ -59,6 +59,7 @@ def test_a_sheet_can_set_and_expect_everything_of_one_tick(table):
         ("power;expect ran\n1.250;Expand\n", "could be 1.250 or 1250"),
         ("power,expect ran\n2,5,Idle\n", "more cells than the header"),
         ("power,expect ran,expect built\n100,Idle,0\n100,Idle\n", "2 scenarios passed"),
+        ("ward,expect ran\nAlly,Hide\nNone,Idle\n", "2 scenarios passed"),
         ("powr,expect ran\n1,Idle\n", "did you mean 'power'?"),
         ("power,built\n1,0\n", "write 'expect built'"),
         ("power,Power,expect ran\n1,2,Idle\n", "two columns"),
