@@ -1,6 +1,6 @@
 """Gives orders to the game, refusing those that it would ignore without a word."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from math import dist
 
 from bt.matches.world import Rejected
@@ -19,13 +19,17 @@ from bt.worlds.rts.orders import (
 )
 from bt.worlds.rts.side import Side
 from bt.worlds.rts.snapshot import Thing
-from bt.worlds.rts.survey import BESIDE
+from bt.worlds.rts.survey import BESIDE, Point
 from bt.worlds.warzone.errands import Errand
 from bt.worlds.warzone.game import Game
 from bt.worlds.warzone.ground import Ground, around
 from bt.worlds.warzone.intelligence import number
 from bt.worlds.warzone.messages import Tile
 from bt.worlds.warzone.structures import STRUCTURES
+
+IN_PLAIN_VIEW = 6
+"""A truck drives this close to a well before it is told to build. The game drops that order at once if the
+enemy holds the well, so given from afar it would see through the fog."""
 
 
 class Dispatcher:
@@ -39,6 +43,9 @@ class Dispatcher:
         match order:
             case Build(structure):
                 site = self._site(unit, order)
+                if structure == "derrick" and dist(site, (doer.x, doer.y)) > IN_PLAIN_VIEW:
+                    self._go(unit, "move", *site)
+                    return Errand(order, making=structure, site=site, approaching=True)
                 if not game.ask("build", unit, STRUCTURES[structure].id, *site):
                     raise Rejected(f"the game refused to build the {structure}")
                 return Errand(order, making=structure, site=site)
@@ -46,14 +53,19 @@ class Dispatcher:
                 building = self._side.find(target)
                 game.tell("build", unit, STRUCTURES[building.kind].module, building.x, building.y)
                 return Errand(order, modules=building.modules + 1)
-            case Help(target) | Repair(target) | Attack(target):
+            case Help(target):
+                # The game often drops its own order to help, but lets a second truck build the same thing.
+                building = self._side.find(target)
+                same = STRUCTURES[building.kind]
+                game.tell("build", unit, same.module if building.modules else same.id, building.x, building.y)
+            case Repair(target) | Attack(target):
                 if isinstance(order, Attack) and not doer.armed:
                     raise Rejected(f"{doer.id} has no weapon")
                 game.tell(type(order).__name__.lower(), unit, number(target))
             case Move(x, y) | Advance(x, y):
                 return Errand(type(order)(*self._go(unit, type(order).__name__.lower(), x, y)))
             case Retreat():
-                if any(b.kind == "repair_bay" and b.finished for b in self._side.snapshot.buildings):
+                if self._can_be_mended():
                     game.tell("mend", unit)
                 else:
                     return Errand(Move(*self._go(unit, "move", self._ground.home.x, self._ground.home.y)))
@@ -67,6 +79,19 @@ class Dispatcher:
                     return Errand(order, making=topic)
                 raise Rejected("none of these topics can be worked on now")
         return Errand(order)
+
+    def carry_on(self, doer: Thing, errand: Errand) -> None:
+        """Start on a derrick once its well is in view."""
+        if errand.approaching and errand.site and dist(errand.site, (doer.x, doer.y)) <= IN_PLAIN_VIEW:
+            errand.approaching = False
+            self._game.tell("build", number(doer.id), STRUCTURES["derrick"].id, *errand.site)
+
+    def _can_be_mended(self) -> bool:
+        """The game sends a unit to the nearest repair bay or tank with a repair turret."""
+        known = self._side.snapshot
+        return any(building.kind == "repair_bay" and building.finished for building in known.buildings) or any(
+            unit.kind != "truck" and not unit.armed for unit in known.units
+        )
 
     def _go(self, unit: int, how: str, x: float, y: float) -> Tile:
         tile = self._ground.open_tile(x, y, within=6)
@@ -94,11 +119,19 @@ class Dispatcher:
         structure = STRUCTURES[order.structure]
         small = structure.size == 1
         planned = [errand.site for errand in self._errands if errand.site and errand.making != "derrick"]
-        for start in around(*centre, within=2 if small else 12, step=2 if small else 4):
-            found = self._game.ask("place", truck, structure.id, *start, 1 if small else 0)
-            if not found or (small and order.site and dist(found, centre) > BESIDE):
-                continue
-            x, y = found
-            if all(max(abs(x - a), abs(y - b)) >= (2 if small else 4) for a, b in planned):
-                return x, y
+        # A truck that stands on a site can block it for ever.
+        trucks = [] if small else [(u.x, u.y) for u in self._side.snapshot.units if u.kind == "truck"]
+
+        def clear(tile: Tile) -> bool:
+            return _apart(tile, planned, 2 if small else 4) and _apart(tile, trucks, 2)
+
+        for start in filter(clear, around(*centre, within=2 if small else 12, step=2 if small else 3)):
+            if self._ground.open_tile(*start, within=0):
+                found = self._game.ask("place", truck, structure.id, *start, 1 if small else 0)
+                if found and clear(found) and not (small and order.site and dist(found, centre) > BESIDE):
+                    return found[0], found[1]
         raise Rejected(f"there is no room for a {order.structure} near {near.id}")
+
+
+def _apart(tile: Tile, others: Iterable[Point], gap: int) -> bool:
+    return all(max(abs(tile[0] - x), abs(tile[1] - y)) >= gap for x, y in others)

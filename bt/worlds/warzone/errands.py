@@ -23,6 +23,8 @@ class Errand(Struct):
     """Where a new structure will stand."""
     modules: int = 0
     """How many the target of an upgrade will have."""
+    approaching: bool = False
+    """The truck is on its way to a well, and has yet to be told to build."""
     begun: bool = False
 
     def follow(self, doer: Thing, own: Mapping[str, Thing], enemies: Collection[int]) -> str | None:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 _PREFIX = b"@bt "
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
-_SCRIPT_ERROR = re.compile(r"Uncaught exception|Syntax error|Failed to (read|load) (include|script)")
+_SCRIPT_ERROR = re.compile("Uncaught exception|compilation error|Failed to read script file")
 
 # Leaves a guard beside the game, reading a pipe that only Python holds open. However Python ends, the pipe
 # closes, and the guard ends the game, removes its folder ($0), and ends whatever the game started.
@@ -42,9 +42,7 @@ def offline() -> tuple[str, ...]:
     The game looks for updates when it starts, and has no setting to stop it.
     """
     prefix = ("unshare", "--map-current-user", "--net")
-    allowed = (
-        shutil.which(prefix[0]) and not subprocess.run([*prefix, "true"], capture_output=True).returncode
-    )
+    allowed = shutil.which(prefix[0]) and not subprocess.run([*prefix, "true"], capture_output=True).returncode
     return prefix if allowed else ()
 
 
@@ -54,9 +52,7 @@ class Game:
     The game has stalled if it says nothing for `patience` seconds. Every fault closes it and raises `Error`.
     """
 
-    def __init__(
-        self, program: Path, options: list[str], files: Mapping[str, bytes], patience: float | None
-    ) -> None:
+    def __init__(self, program: Path, options: list[str], files: Mapping[str, bytes], patience: float | None) -> None:
         self._patience = patience
         self._calls: list[tuple[Any, ...]] = []
         self._sequence = 0
@@ -92,19 +88,14 @@ class Game:
         """Make one of the relay's calls now, and return what it does."""
         self.tell(*call)
         self._reply(resume=False)
-        return self.expect(Result).value
+        return self.receive(Result).value
 
     def resume(self) -> None:
         """Let the game run until its next turn."""
         self._reply(resume=True)
 
-    def expect(self, kind: type[T]) -> T:
-        message = self.receive()
-        if not isinstance(message, kind):
-            self.fail(f"it sent a {type(message).__name__} where a {kind.__name__} was due")
-        return message
-
-    def receive(self) -> Message:
+    def receive(self, *kinds: type[T]) -> T:
+        """The next message, which must be of one of these kinds."""
         deadline = None if self._patience is None else time.monotonic() + self._patience
         while not (line := self._read_line(deadline)).startswith(_PREFIX):
             self._note(line)
@@ -114,6 +105,8 @@ class Game:
             self.fail(f"its message could not be read ({error})")
         if isinstance(message, Fault):
             self.fail(message.cause)
+        if not isinstance(message, kinds):
+            self.fail(f"it sent a {type(message).__name__} where a {kinds[0].__name__} was due")
         return message
 
     def fail(self, cause: str) -> NoReturn:

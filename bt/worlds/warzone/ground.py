@@ -31,6 +31,8 @@ class Ground:
         first, last = self.open_tile(*start), self.open_tile(*goal)
         if first is None or last is None:
             return dist(start, goal)
+        if start == (self.home.x, self.home.y):
+            first, last = last, first  # One flood then serves every journey from home.
         return max(self._steps_to(last).get(first, FAR), dist(start, goal))
 
     def _flood(self, goal: Tile) -> dict[Tile, int]:

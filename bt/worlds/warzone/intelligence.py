@@ -62,7 +62,7 @@ class Intelligence:
         )
 
     def _remember(self, turn: Turn, watchers: Nearest) -> None:
-        """The game lists each enemy building ever seen until it falls. Out of sight, ours stay as they were."""
+        """The game lists each enemy building ever seen, until it falls. We update only those in sight."""
 
         def in_sight(thing: Thing) -> bool:
             return watchers[thing.x, thing.y] < SIGHT
@@ -72,7 +72,8 @@ class Intelligence:
         for id in known.keys() - listed.keys():
             del known[id], self._memory.last_seen[id]
         fresh = [building for id, building in listed.items() if id not in known or in_sight(building)]
-        self._memory.look(turn.time, in_sight, (*self.ground.oil, *self.ground.sectors), fresh)
+        places = (self.ground.enemy_start, *self.ground.oil, *self.ground.gateways, *self.ground.sectors)
+        self._memory.look(turn.time, in_sight, places, fresh)
 
 
 def _unit(seen: Sighting) -> Thing:
@@ -95,4 +96,6 @@ def _thing(seen: Sighting, kind: str) -> Thing:
         finished=seen.finished,
         modules=seen.modules,
         busy=seen.busy,
+        reach=seen.reach,
+        weapon=seen.weapon,
     )

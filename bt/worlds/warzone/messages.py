@@ -31,6 +31,7 @@ class Sighting(Struct, array_like=True, gc=False):
     cost: float
     reach: float
     """The range of its weapon against the ground, in tiles; 0 if it has none."""
+    weapon: str | None
     busy: bool
     finished: bool = True
     modules: int = 0

@@ -2,7 +2,7 @@
 include("multiplay/script/rules/init.js");
 namespace("referee_");
 
-const REFEREE_PATIENCE = 60 * 1000;
+const REFEREE_PATIENCE = 90 * 1000;
 const refereeEndGame = gameOverMessage;
 
 function refereeSays(message)
@@ -25,26 +25,18 @@ function referee_eventStartLevel()
 		enumDroid(player).concat(enumStruct(player)).forEach((thing) => removeObject(thing, false));
 	}
 	hackNetOn();
-	refereeOpening = refereeCensus();
 	setTimer("refereeWatchOpponent", 1000);
 }
 
-var refereeOpening;
-
-function refereeCensus()
-{
-	return enumDroid(1).concat(enumStruct(1)).map((thing) => [thing.id, thing.x, thing.y]).join();
-}
-
-// An AI whose script did not load stands still, and the game lets it lose as if it had played.
+// An AI whose script does not run stands still, and the game lets it lose as if it had played.
 function refereeWatchOpponent()
 {
-	if (refereeCensus() !== refereeOpening)
+	if (enumStruct(1).concat(enumDroid(1)).some((thing) => thing.born > 1000))
 	{
 		removeTimer("refereeWatchOpponent");
 	}
 	else if (gameTime > REFEREE_PATIENCE)
 	{
-		refereeSays({type: "Fault", cause: "the opponent did nothing in the first minute"});
+		refereeSays({type: "Fault", cause: "the opponent stood idle, making nothing in its first 90 seconds"});
 	}
 }

@@ -122,7 +122,8 @@ function describe(thing, kind, busy)
 {
 	relay.seen.set(thing.id, thing);
 	const reach = thing.canHitGround ? thing.range / 128 : 0;
-	return [thing.id, kind, thing.x, thing.y, thing.health, thing.cost, reach, busy];
+	const weapon = reach ? thing.weapons[0].id : null;
+	return [thing.id, kind, thing.x, thing.y, thing.health, thing.cost, reach, weapon, busy];
 }
 
 function openTopics()
@@ -141,7 +142,6 @@ const CALLS = new Map(Object.entries({
 	move: toPoint(DORDER_MOVE),
 	advance: toPoint(DORDER_SCOUT),
 	attack: toThing(DORDER_ATTACK),
-	help: toThing(DORDER_HELPBUILD),
 	repair: toThing(DORDER_REPAIR),
 	mend: alone(DORDER_RTR),
 	stop: alone(DORDER_STOP),

@@ -70,7 +70,7 @@ class Settings(Struct, frozen=True, kw_only=True):
                 "ai": OPPONENTS[_choose("opponent", self.opponent, OPPONENTS)],
                 "difficulty": _choose("difficulty", self.difficulty, DIFFICULTIES).title(),
             },
-            *({"position": position, "ai": "null"} for position in empty),
+            *({"position": position} for position in empty),  # The referee clears these seats.
         ]
         rules = {"powerLevel": 1, "scavengers": 0, "techLevel": 1, "version": 2}
         return {

@@ -13,9 +13,7 @@ class Speech:
 
     def select(self, selected: list[Thing]) -> None:
         """Start a turn. These lines stand for whatever has no tree to speak for it."""
-        self._lines = {
-            t.id: "Standing, with nothing to decide" if t.finished else "Going up" for t in selected
-        }
+        self._lines = {t.id: "Standing, with nothing to decide" if t.finished else "Going up" for t in selected}
 
     def hear(self, actor: str, says: str, group: str | None) -> None:
         if actor in self._lines:

@@ -1,5 +1,6 @@
 """The real Warzone 2100 as a world: the first side's trees against one of the game's own AIs."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bt.errors import Error
@@ -59,12 +60,14 @@ class Warzone:
         self.now = 0.0
         self.over = False
         self.winner: str | None = None
+        if watch:
+            print("In the game's window, click Start Hosting Game, then Ready.", file=sys.stderr)
         # A player who is watching may pause the game for as long as they like.
         self._game = Game(installation.program, settings.options(), files, None if watch else patience)
         self._speech = Speech(self._game)
         try:
-            self._intelligence = Intelligence(self._game.expect(Map))
-            self._read(self._game.expect(Turn))
+            self._intelligence = Intelligence(self._game.receive(Map))
+            self._read(self._game.receive(Turn))
         except BaseException:
             self.close()
             raise
@@ -96,20 +99,19 @@ class Warzone:
         for unit in self._halted:
             self._game.tell("stop", number(unit))
         self._halted.clear()
+        for actor, errand in self._errands.items():
+            self._dispatcher.carry_on(self._side.find(actor), errand)
         self._speech.speak()
         self._game.resume()
-        match self._game.receive():
-            case Turn() as turn:
-                answers = self._read(turn)
-                if self.now >= self._cap:
-                    self._finish(None)
-                return answers
-            case Verdict(won, time):
-                self.now = time
-                self._finish(self._us if won else self._them)
-                return ()
-            case other:
-                self._game.fail(f"it sent a {type(other).__name__} where a Turn was due")
+        report: Turn | Verdict = self._game.receive(Turn, Verdict)
+        if isinstance(report, Verdict):
+            self.now = report.time
+            self._finish(self._us if report.won else self._them)
+            return ()
+        answers = self._read(report)
+        if self.now >= self._cap:
+            self._finish(None)
+        return answers
 
     def close(self) -> None:
         self._game.close()
