@@ -5,8 +5,8 @@ about: >
 include: empire/purchases.yaml
 
 constants:
-  BUDGET: 60                # lines of play tried for each decision
-  DEPTH: 4                  # purchases in a line
+  BUDGET: 100               # lines of play tried for each decision
+  DEPTH: 3                  # purchases in a line
   PEACE_HORIZON: 80         # turns that the model looks ahead
   WAR_HORIZON: 30
   MOST_SHIPYARDS: 2

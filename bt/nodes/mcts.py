@@ -9,7 +9,7 @@ from typing import Any, Protocol
 Move = tuple[str, dict[str, Any]]
 """A command's name and arguments."""
 
-_EXPLORATION = 0.7  # for values scaled to the range seen so far
+_EXPLORATION = 1.0  # for values scaled to the range seen so far
 
 
 class Model(Protocol):

@@ -36,7 +36,7 @@ def test_engines_saves_and_recordings_agree(flavours, tmp_path):
     with duel(*flavours) as match, start_recording(tmp_path / "game.btr", match):
         assert (match.play(65), match.world.save()) == expected
     for treasurer in (f"{name}-treasurer" for name in flavours):
-        assert str(Recording(tmp_path / "game.btr").agent(treasurer).report()) == str(match.agents[treasurer].report())
+        assert Recording(tmp_path / "game.btr").agent(treasurer).report().to_dict() == match.agents[treasurer].report().to_dict()
 
 
 def test_the_council_names_a_victim_saves_and_researches_for_it_and_strikes():
