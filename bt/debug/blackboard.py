@@ -23,12 +23,14 @@ class Blackboard:
 
     def rows(self, tick: Tick, before: Tick | None, refused: Sequence[Order] = ()) -> list[Row]:
         """`refused` is what the runner turned down in this turn, of which the agent hears only at its next tick."""
+        sent = [] if tick.error else [one for _, one in tick.events(Sent)]
         sections = {
             "Commands": [Row(("Commands", n), line) for n, line in enumerate(_commands(tick, before, refused))],
             "Inputs": self._values(("Inputs",), tick.inputs, before.inputs if before else tick.inputs),
             "Memory": self._values(("Memory",), tick.memory, before.memory if before else tick.memory_before),
             "Team memory": self._values(("Team",), tick.team, before.team if before else tick.team_before),
             "Scores": list(self._scores(tick)),
+            "Sent": [Row(("Sent", n), Line(0, (f"   {one.text}", ""))) for n, one in enumerate(sent)],
         }
         rows = []
         for title, inside in sections.items():
@@ -91,4 +93,3 @@ def _commands(tick: Tick, before: Tick | None, refused: Sequence[Order]) -> Iter
     for command in tick.plan.commands:
         yield line("issues", spoken(command), "cyan")
         yield from (line("  rejected:", one.reason, "red") for one in refused if one.command.id == command.id)
-    yield from (line("sends", sent.text, "cyan") for _, sent in tick.events(Sent) if not tick.error)

@@ -7,7 +7,7 @@ from typing import Literal
 from py_trees.common import Status
 
 from bt.debug.session import mind
-from bt.explain.reasons.inquiry import matters
+from bt.explain.reasons.inquiry import RANKERS, matters
 from bt.explain.steps import spoken
 from bt.language.definition import Node
 from bt.lowering.events import Awaiting, Issued
@@ -80,14 +80,19 @@ class _Dithering:
         self.episodes: list[Smell] = []
         self._agent, self._doing = agent, tuple[str, ...]()
         self._branches: dict[tuple[str, ...], None] = {}
+        self._path: list[Node] = []
         self._run: Smell | None = None
 
     def take(self, tick: Tick) -> None:
         before, self._doing = self._doing, mind(tick)
+        left, self._path = self._path, [visit.node for visit in tick.path]
         if tick.error or _ran_its_course(tick):
             self._run = None
-        elif before and before != self._doing:
-            self._switch(tick, before)
+        elif before != self._doing:
+            # Going on to the next step of a sequence, or to a loop's next item, is no change of mind.
+            shared = [node.kind.key for node in self._path if node in left]
+            if shared and shared[-1] in ("selector", *RANKERS) and "for_each" not in shared:
+                self._switch(tick, before)
 
     def _switch(self, tick: Tick, before: tuple[str, ...]) -> None:
         run, timed = self._run, any(key in visit.node.written.values for visit in tick.path for key in _TIMERS)

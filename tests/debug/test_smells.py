@@ -45,6 +45,8 @@ def test_dithering_between_instant_or_interrupted_branches(smells):
 def test_slow_timed_and_finished_changes_are_not_dithering(smells):
     assert smells(INSTANT, ("x" * 8 + "." * 8) * 6) == []
     assert smells(INSTANT.replace("if: hurt", "cooldown: 3"), "." * 40) == []
+    steps = "inputs: {hurt: bool}\nroot: {sequence: [{name: A, command: a}, {name: B, if: hurt, command: b}]}"
+    assert smells(steps, "x." * 20) == []
     assert smells(LASTING, "xx.." * 10, lambda command, age: "done" if age == 1 else None) == []
 
 

@@ -390,3 +390,20 @@ def test_a_place_that_is_not_free_names_its_holder(load):
     first.tick(POOR)
     second.tick(POOR)
     assert "site 2 is ruled out: free(site.id (2)) is false: 2 is held by first" in second.why("Take oil")
+
+
+def test_a_crowded_table_still_shows_the_place_that_another_unit_holds(load):
+    tree, team = load(TRUCK), bt.Team()
+    view = POOR | {"oil": [{"id": n, "distance": 40 - n, "threat": n} for n in range(30)]}
+    first, second = tree.agent("first", team=team), tree.agent("second", team=team)
+    first.tick(view)
+    second.tick(view)
+    assert "1. site 28" in second.why("Take oil")
+    assert "29 is held by first" in second.why("Take oil")
+
+
+def test_a_start_that_has_left_the_record_is_not_guessed_at(load):
+    agent = load("root: {name: N, wait: 99}").agent(history=4)
+    for _ in range(10):
+        agent.tick({})
+    assert answer(agent, "N") == ("running", "'N' has been running since before tick 6.")

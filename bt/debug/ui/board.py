@@ -63,6 +63,10 @@ class Board(Screen[None]):
         self.news = error_lines(news) if isinstance(news, Exception) else [Line(0, (str(news), "bold"))] * bool(news)
         self._draw_bottom()
 
+    @on(BlackboardPane.Overflow)
+    def _spell_out(self, event: BlackboardPane.Overflow) -> None:
+        self.tell(event.text)
+
     @on(Rows.Changed)
     def draw(self) -> None:
         started, session = time.monotonic(), self.session

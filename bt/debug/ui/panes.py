@@ -1,5 +1,8 @@
 """What is shown of the selected unit, and the timeline."""
 
+from dataclasses import dataclass
+
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -64,6 +67,12 @@ class BlackboardPane(FoldingRows):
     BORDER_TITLE = "Blackboard"
     BORDER_SUBTITLE = f"{CHANGED} changed"
 
+    @dataclass
+    class Overflow(Message):
+        """The whole of the chosen row, if it is too long for the pane."""
+
+        text: str
+
     def __init__(self) -> None:
         self.blackboard = Blackboard()
         super().__init__("blackboard", self.blackboard.folds)
@@ -71,6 +80,11 @@ class BlackboardPane(FoldingRows):
     def draw(self, session: Session) -> None:
         refused = [one for one in session.turn.rejected if one.actor == session.unit.id] if session.turn else []
         self.show_rows(self.blackboard.rows(session.tick, session.previous_tick, refused))
+
+    def choose(self, index: int) -> None:
+        super().choose(index)
+        text = str(self.rows[index].line)
+        self.post_message(self.Overflow(text.strip(f" {CHANGED}▸▾") * (cell_len(text) >= self.size.width)))
 
 
 class WhyPane(VerticalScroll, Titled):
@@ -89,10 +103,9 @@ class WhyPane(VerticalScroll, Titled):
 
 
 class TimeBar(Static):
+    @dataclass
     class Sought(Message):
-        def __init__(self, moment: int) -> None:
-            super().__init__()
-            self.moment = moment
+        moment: int
 
     def __init__(self, player: Player) -> None:
         super().__init__()

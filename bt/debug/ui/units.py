@@ -47,13 +47,14 @@ class UnitList(Rows):
         self.session, self.search = session, ""
         self.units: list[RecordedAgent] = []
         self._doing: dict[RecordedAgent, str] = {}
-        self._stale = True
+        self._stale, self._longest = True, 0
 
     def on_mount(self) -> None:
         self.set_interval(0.05, self._fill)
 
     def draw(self) -> None:
         self.units, self._stale = self.session.units(self.search), True
+        self._longest = max((len(unit.name) for unit in self.units), default=0)
         self.entitle(f"Units ({len(self.units):,}{' found' * bool(self.search)})")
         cursor = self.units.index(self.session.unit) if self.session.unit in self.units else None
         self.show_lines(len(self.units), self._line, cursor)
@@ -66,7 +67,7 @@ class UnitList(Rows):
         unit = self.units[index]
         self._stale |= unit not in self._doing
         name = printable(unit.name)
-        padded = set_cell_size(name, max(cell_len(name), min(16, self.size.width // 2)))
+        padded = set_cell_size(name, max(cell_len(name), min(self._longest, self.size.width // 2)))
         return Line(0, (padded, colour_of(unit.side, self.session)), (f" {self._doing.get(unit, '')}", "dim"))
 
     def _fill(self) -> None:

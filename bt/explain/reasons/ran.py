@@ -1,5 +1,7 @@
 """Why a node ran."""
 
+from itertools import takewhile
+
 from py_trees.common import Status
 
 from bt.explain.reasons.failed import cause
@@ -18,7 +20,7 @@ _OPEN = {
     "once": "found its 'once' {}",
     "chance": "{}",
     "claim": "{} as its claim",
-    "pick": "{}",
+    "pick": "{} in the list",
     "obey": "{}",
     "plan": "is {}",
 }
@@ -45,7 +47,10 @@ def state(inquiry: Inquiry, visit: Visit) -> str:
         return "ran and succeeded" if visit.started else "finished, and succeeded"
     if visit.started:
         return "started, and is running"
-    return f"has been running since tick {entry[0]}" if (entry := inquiry.entry(visit)) else "is still running"
+    if entry := inquiry.entry(visit):
+        return f"has been running since tick {entry[0]}"
+    known = takewhile(lambda tick: any(one.node is visit.node for one in tick.visits), inquiry.earlier())
+    return f"has been running since before tick {min((tick.number for tick in known), default=inquiry.tick.number)}"
 
 
 def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[Reason]:
