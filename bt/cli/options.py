@@ -10,6 +10,7 @@ import click
 
 if TYPE_CHECKING:
     from bt.matches import Setup
+    from bt.matches.changes import Change
 
 SEED = click.IntRange(-(2**63) + 1, 2**63 - 1)
 
@@ -45,13 +46,6 @@ def _load_plugins(_context: click.Context, _option: click.Parameter, names: Iter
             load_plugin(name)
 
 
-def plugins_loaded() -> list[str]:
-    """For worker processes to pass to `load_plugin`."""
-    from bt.matches.plugins import loaded
-
-    return list(loaded)
-
-
 engine_option = click.option(
     "--engine",
     type=click.Choice(["py_trees", "fused"]),
@@ -73,7 +67,7 @@ set_option = click.option(
     multiple=True,
     metavar="NAME=VALUE",
     callback=_values,
-    help="Change a constant (in a match, of the first side).",
+    help="Change a constant (in a match, the first side's; SIDE.NAME for another's).",
 )
 setting_option = click.option(
     "--setting", "settings", multiple=True, metavar="NAME=VALUE", callback=_values, help="Change a world setting."
@@ -84,7 +78,7 @@ tree_option = click.option(
     multiple=True,
     metavar="ROLE=TREE",
     callback=_texts,
-    help="Give a role of the first side another tree.",
+    help="Give a role another tree (of the first side; SIDE.ROLE for another).",
 )
 seed_option = click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same draws.")
 record_option = click.option(
@@ -96,25 +90,64 @@ record_option = click.option(
 
 
 def changed_setup(
-    match: str, constants: Mapping[str, Any], settings: Mapping[str, Any], trees: Mapping[str, str]
+    match: str,
+    constants: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    trees: Mapping[str, str],
+    seating: Iterable["Change"] = (),
 ) -> "Setup":
     from bt.matches import load_setup
+    from bt.matches.changes import changed
 
-    setup = load_setup(match)
-    for role, tree in trees.items():
-        setup = setup.with_tree(role, tree)
-    return setup.with_constants(constants).with_settings(settings)
+    return changed(load_setup(match), [*seating, *as_changes(constants, settings, trees)])
 
 
-def match_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The MATCH argument with `--set`, `--setting` and `--tree`, handed to the command as one `setup`."""
+def as_changes(constants: Mapping[str, Any], settings: Mapping[str, Any], trees: Mapping[str, Any]) -> list["Change"]:
+    from bt.matches.changes import Change
 
-    @click.argument("match")
-    @set_option
-    @setting_option
-    @tree_option
+    return [
+        *(Change("tree", *item) for item in trees.items()),
+        *(Change("set", *item) for item in constants.items()),
+        *(Change("setting", *item) for item in settings.items()),
+    ]
+
+
+def seating_options(command: Callable[..., None]) -> Callable[..., None]:
+    """`--flavour` and `--seats`, handed to the command as one list of changes, `seating`."""
+
+    @click.option(
+        "--flavour", "flavours", multiple=True, metavar="[SIDE=]NAME", help="Seat one of the match's flavours."
+    )
+    @click.option("--seats", metavar="SIDE,SIDE", help="The sides that play, in this order.")
     @functools.wraps(command)
-    def with_setup(match: str, constants: Any, settings: Any, trees: Any, **others: Any) -> None:
-        command(setup=changed_setup(match, constants, settings, trees), **others)
+    def with_seating(flavours: Iterable[str], seats: str | None, **others: Any) -> None:
+        from bt.matches.changes import Change
 
-    return with_setup
+        parts = (word.rpartition("=") for word in flavours)
+        seating = [Change("flavour", side.strip(), name.strip()) for side, _, name in parts]
+        command(seating=seating + ([Change("seats", "", commas(seats))] if seats else []), **others)
+
+    return with_seating
+
+
+def commas(text: str) -> list[str]:
+    if not all(words := [word.strip() for word in text.split(",")]):
+        raise click.BadParameter(f"a name is missing in {text!r}")
+    return words
+
+
+def refereeing_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Where matches are played and what becomes of old results, handed to the command as `refereeing`."""
+
+    @click.option("--workers", type=click.IntRange(1, 1024), metavar="N", help="Processes.  [default: one a core]")
+    @click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, as in tcp://host:8786.")
+    @click.option("--retry", is_flag=True, help="Play the matches that crashed last time again.")
+    @click.option("--overwrite", is_flag=True, help="Start again, in place of resuming.")
+    @functools.wraps(command)
+    def with_refereeing(**others: Any) -> None:
+        refereeing = {name: others.pop(name) for name in ("workers", "scheduler", "retry", "overwrite")}
+        if refereeing["workers"] and refereeing["scheduler"]:
+            raise click.UsageError("A cluster has its own workers: give --workers or --scheduler, not both.")
+        command(refereeing=refereeing, **others)
+
+    return with_refereeing

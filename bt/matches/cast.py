@@ -1,22 +1,38 @@
 """Loads the tree for each role of each side."""
 
 from pathlib import Path
+from typing import Any
 
 from bt.errors import Problem, TreeError
 from bt.language.files import gather, open_from_disk
 from bt.language.problems import Problems
 from bt.language.source import read_source
-from bt.matches.reloading import LiveTree, short_path
+from bt.matches.reloading import FixedTree, LiveTree, short_path
 from bt.matches.setup import Setup, unknown
 
 
-def load_cast(setup: Setup, engine: str) -> dict[str, dict[str, LiveTree]]:
+class Shelf:
+    """Where a match's trees come from: here, their files."""
+
+    def constants(self, tree: str) -> list[str]:
+        """The names that the tree declares."""
+        files = gather(read_source(short_path(Path(tree))), open_from_disk, Problems())
+        return list(files[-1].section("constants"))
+
+    def load(self, tree: str, engine: str, constants: dict[str, Any]) -> FixedTree:
+        return LiveTree(tree, engine=engine, constants=constants)
+
+
+FILES = Shelf()
+
+
+def load_cast(setup: Setup, engine: str, shelf: Shelf = FILES) -> dict[str, dict[str, FixedTree]]:
     """By side and role. Those with the same file and constants share one tree."""
-    cast: dict[str, dict[str, LiveTree]] = {name: {} for name in setup.sides}
-    loaded: dict[tuple[str, str], LiveTree] = {}
+    cast: dict[str, dict[str, FixedTree]] = {name: {} for name in setup.sides}
+    loaded: dict[tuple[str, str], FixedTree] = {}
     problems: list[Problem] = []
     for name, side in setup.sides.items():
-        declared = {role.tree: _constants(role.tree) if side.constants else [] for role in side.roles.values()}
+        declared = {role.tree: shelf.constants(role.tree) if side.constants else [] for role in side.roles.values()}
         known = dict.fromkeys(constant for constants in declared.values() for constant in constants)
         for constant in side.constants:
             if constant not in known:
@@ -26,15 +42,10 @@ def load_cast(setup: Setup, engine: str) -> dict[str, dict[str, LiveTree]]:
             constants |= role.constants
             try:
                 if (key := (role.tree, repr(constants))) not in loaded:
-                    loaded[key] = LiveTree(role.tree, engine=engine, constants=constants)
+                    loaded[key] = shelf.load(role.tree, engine, constants)
                 cast[name][title] = loaded[key]
             except TreeError as error:
                 problems += error.problems
     if problems:
         raise TreeError(dict.fromkeys(problems))
     return cast
-
-
-def _constants(tree: str) -> list[str]:
-    files = gather(read_source(short_path(Path(tree))), open_from_disk, Problems())
-    return list(files[-1].section("constants"))

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from bt.errors import Error, SaveError, TickError
 from bt.matches.building import WorldFactory, build_world
+from bt.matches.cast import FILES, Shelf
 from bt.matches.reports import Fault, Order, Reload, Summary, Tally, TurnReport
 from bt.matches.roster import Roster, Seat
 from bt.matches.saves import SavedMatch, write_save
@@ -25,13 +26,15 @@ _ERRORS_KEPT = 5
 class Match:
     """One game in play. Use it in a `with` block, or `close()` it."""
 
-    def __init__(self, setup: Setup, world: WorldFactory, *, engine: str = "py_trees", history: int = 32) -> None:
+    def __init__(
+        self, setup: Setup, world: WorldFactory, *, engine: str = "py_trees", history: int = 32, shelf: Shelf = FILES
+    ) -> None:
         self.setup = setup
         self.turn = 0
         """How many turns have been played."""
         self.observers: list[Callable[[TurnReport], None]] = []
         """Each is called at the end of each turn."""
-        self._roster = Roster(setup, engine, history)
+        self._roster = Roster(setup, engine, history, shelf)
         self._tallies = {side: Tally() for side in setup.sides}
         self._errors: list[Fault] = []
         self._in_turn = self._closed = False

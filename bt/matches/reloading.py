@@ -12,14 +12,24 @@ from bt.runtime.tree import Tree, load
 _RETRY_SECONDS = 1.0
 
 
-class LiveTree:
+class FixedTree:
+    """A tree that stays as it was loaded."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.error: TreeError | None = None
+        """Why the files as they stand now do not load."""
+
+    def refresh(self) -> bool:
+        return False
+
+
+class LiveTree(FixedTree):
     """The last version of a tree that loaded. It takes the arguments of `bt.load`."""
 
     def __init__(self, path: str | os.PathLike[str], **options: Any) -> None:
         self._path, self._options = locate(path).absolute(), options
-        self.tree = self._load()
-        self.error: TreeError | None = None
-        """Why the files as they stand now do not load."""
+        super().__init__(self._load())
         self._stamps = _stamps(self.tree)
         self._retry_at = 0.0
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bt.errors import Error, TickError
-from bt.matches.cast import load_cast
-from bt.matches.reloading import LiveTree
+from bt.matches.cast import Shelf, load_cast
+from bt.matches.reloading import FixedTree
 from bt.matches.reports import Reload
 from bt.matches.saves import SavedSeat
 from bt.matches.setup import Setup
@@ -33,8 +33,8 @@ class Seat:
 
 
 class Roster:
-    def __init__(self, setup: Setup, engine: str, history: int) -> None:
-        self.trees = load_cast(setup, engine)
+    def __init__(self, setup: Setup, engine: str, history: int, shelf: Shelf) -> None:
+        self.trees = load_cast(setup, engine, shelf)
         self.teams = {side: Team() for side in setup.sides}
         self.seats: dict[str, Seat] = {}
         self._setup, self._history = setup, history
@@ -94,7 +94,7 @@ class Roster:
         self._loads[seat.side, seat.every, seat.phase] += 1
         return seat
 
-    def _take_up(self, live: LiveTree, news: Reload) -> None:
+    def _take_up(self, live: FixedTree, news: Reload) -> None:
         try:
             for side, roles in self.trees.items():
                 if live in roles.values():

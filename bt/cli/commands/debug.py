@@ -27,6 +27,7 @@ from bt.text import nearest, suggest
 @options.set_option
 @options.setting_option
 @options.tree_option
+@options.seating_options
 @options.engine_option
 @options.record_option
 @options.plugin_option
@@ -40,6 +41,7 @@ def command(
     constants: dict[str, Any],
     settings: dict[str, Any],
     trees: dict[str, str],
+    seating: list[Any],
     engine: str,
     record: str | None,
 ) -> None:
@@ -65,12 +67,12 @@ def command(
     with ExitStack() as stack:
         stack.enter_context(playing())
         if is_recording(source):
-            if constants or settings or trees or record or ticks or seed is not None:
+            if constants or settings or trees or seating or record or ticks or seed is not None:
                 raise click.UsageError("A recording cannot be changed: give only --agent, --tick and --node with it.")
             shown: Recording | LiveMatch = Recording(source)
         else:
             _refuse_a_mistyped_recording(source)
-            setup = options.changed_setup(source, constants, settings, trees)
+            setup = options.changed_setup(source, constants, settings, trees, seating)
             setup = replace(setup, ticks=ticks or setup.ticks)
             path = record or Path(stack.enter_context(TemporaryDirectory(prefix="bt-debug-"))) / "match.btr"
             shown = LiveMatch(stack.enter_context(start_match(setup, seed=seed, engine=engine)), path)

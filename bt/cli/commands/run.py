@@ -18,6 +18,7 @@ FILE = click.Path(dir_okay=False)
 @options.set_option
 @options.setting_option
 @options.tree_option
+@options.seating_options
 @options.engine_option
 @options.record_option
 @click.option("--save", type=FILE, metavar="FILE", help="Save the match where it stops.")
@@ -32,6 +33,7 @@ def command(
     constants: dict[str, Any],
     settings: dict[str, Any],
     trees: dict[str, str],
+    seating: list[Any],
     engine: str,
     record: str | None,
     save: str | None,
@@ -54,11 +56,11 @@ def command(
         if record and Path(record).resolve() == Path(save).resolve():
             raise click.UsageError("--save and --record cannot be the same file.")
     if resume:
-        if name or constants or settings or trees or watch or seed is not None:
+        if name or constants or settings or trees or seating or watch or seed is not None:
             raise click.UsageError("A save holds its match, seed, constants and settings: give only --resume.")
         match = resume_match(resume, engine=engine)
     elif name:
-        setup = options.changed_setup(name, constants, settings | ({"watch": True} if watch else {}), trees)
+        setup = options.changed_setup(name, constants, settings | ({"watch": True} if watch else {}), trees, seating)
         match = start_match(setup, seed=seed, engine=engine)
     else:
         raise click.UsageError("Name a match, as in: bt run skirmish")

@@ -22,6 +22,7 @@ class Warzone:
     """A turn is one game second. The game cannot be seeded, so `seed` reaches only the trees."""
 
     ROLES = tuple(dict.fromkeys(ROLES.values()))
+    SEAT_SETTING = "position"
 
     def __init__(
         self,

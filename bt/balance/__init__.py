@@ -1,0 +1,1 @@
+"""Balance by measurement: many matches, played fairly, to compare or to tune trees."""

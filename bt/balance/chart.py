@@ -1,0 +1,85 @@
+"""A chart of estimates: a dot for each, on a line that spans its confidence interval."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ElementTree, SubElement
+
+from rich.cells import cell_len
+
+from bt.balance.statistics import Estimate
+from bt.text import printable, shorten
+
+_PLOT, _ROW, _MARGIN, _LETTER, _NOTE = 440, 26, 20, 8.2, 210
+_INK, _FAINT, _GRID, _MARK = "#1f2933", "#616e7c", "#d9dee3", "#1f6fb2"
+
+
+class Panel(NamedTuple):
+    title: str
+    estimates: Mapping[str, Estimate | None]
+    rates: bool = True
+
+    @property
+    def span(self) -> tuple[float, float]:
+        if self.rates:
+            return 0, 1
+        values = [value for one in self.estimates.values() for value in one or () if isfinite(value)] or [0]
+        return (min(values), max(values)) if min(values) < max(values) else (values[0] - 1, values[0] + 1)
+
+    def place(self, value: float) -> float:
+        """From 0 to 1."""
+        low, high = self.span
+        return min(1, max(0, (value - low) / (high - low)))
+
+
+def figure(value: float, rate: bool) -> str:
+    return f"{value:.0%}" if rate else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def wording(estimate: Estimate | None, rate: bool) -> str:
+    if not estimate:
+        return "no result"
+    value, low, high = (figure(one, rate) for one in estimate)
+    return f"{value} ({low} to {high})" if isfinite(estimate.low) else value
+
+
+def write_chart(path: Path, panels: Sequence[Panel]) -> None:
+    widest = max(cell_len(_label(name)) for panel in panels for name in panel.estimates)
+    left, top = round(2 * _MARGIN + widest * _LETTER), 0
+    svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": "sans-serif", "font-size": "13"})
+
+    def add(tag: str, text: str | None = None, **attributes: object) -> None:
+        SubElement(svg, tag, {key.replace("_", "-"): str(value) for key, value in attributes.items()}).text = text
+
+    add("rect", width="100%", height="100%", fill="white")
+    for panel in panels:
+        top = _draw(add, panel, left, top)
+    width, height = left + _PLOT + _NOTE, top + _MARGIN
+    svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
+    ElementTree(svg).write(path, encoding="utf-8")
+
+
+def _draw(add: Callable[..., None], panel: Panel, left: int, top: int) -> int:
+    """Gives the panel's bottom."""
+    add("text", _label(panel.title), x=_MARGIN, y=top + 32, fill=_INK, font_size=15, font_weight="bold")
+    top += 46
+    bottom, (low, high) = top + _ROW * len(panel.estimates), panel.span
+    for quarter in range(5):
+        x, even = left + _PLOT * quarter / 4, panel.rates and quarter == 2
+        add("line", x1=x, x2=x, y1=top, y2=bottom, stroke=_FAINT if even else _GRID)
+        tick = figure(low + (high - low) * quarter / 4, panel.rates)
+        add("text", tick, x=x, y=bottom + 18, fill=_FAINT, text_anchor="middle")
+    for number, (name, estimate) in enumerate(panel.estimates.items()):
+        y = top + _ROW * (number + 0.5)
+        add("text", _label(name), x=left - _MARGIN, y=y + 4, fill=_INK, text_anchor="end")
+        add("text", wording(estimate, panel.rates), x=left + _PLOT + _MARGIN, y=y + 4, fill=_FAINT)
+        if estimate:
+            x, start, end = (round(left + _PLOT * panel.place(value), 1) for value in estimate)
+            add("line", x1=start, x2=end, y1=y, y2=y, stroke=_MARK, stroke_width=3, stroke_linecap="round")
+            add("circle", cx=x, cy=y, r=5.5, fill=_MARK, stroke="white")
+    return bottom + 18
+
+
+def _label(text: str) -> str:
+    return shorten(printable(text), 100)

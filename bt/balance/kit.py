@@ -1,0 +1,83 @@
+"""All that a worker needs besides `bt` itself: the trees, and the user's plugins."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from bt.balance.plugins import Plugin, loaded_plugins
+from bt.matches import Setup
+from bt.matches.building import world_arguments
+from bt.matches.cast import Shelf, load_cast
+from bt.matches.reloading import FixedTree, short_path
+from bt.runtime.tree import Bundle, Tree, load_definition
+from bt.worlds import find_world
+
+ENGINE = "fused"
+VERSION = version("bt-ladders")
+
+
+@dataclass
+class Kit(Shelf):
+    """Each tree's files are read once, so an edit made during a sweep cannot reach some of its matches."""
+
+    plugins: list[Plugin]
+    bundles: dict[str, bytes] = field(default_factory=dict)
+    """Packed, by path."""
+    version: str = VERSION
+
+    @classmethod
+    def of_this_process(cls) -> Self:
+        return cls(loaded_plugins())
+
+    def check(self, setup: Setup) -> None:
+        """Raise for all that can be seen to be wrong without playing."""
+        world_arguments(find_world(setup.world), setup)
+        load_cast(setup, ENGINE, self)
+
+    def digest(self, setup: Setup, *more: object) -> str:
+        """The same for the same match, wherever its files lie."""
+        sides = [
+            (name, side.constants, side.settings)
+            + tuple(
+                (title, role.constants, role.every, _digest(self._bundle(role.tree)))
+                for title, role in side.roles.items()
+            )
+            for name, side in setup.sides.items()
+        ]
+        code = [plugin.digest for plugin in self.plugins]
+        facts = self.version, code, setup.world, sorted(setup.settings.items()), setup.ticks, sides, more
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
+
+    def constants(self, tree: str) -> list[str]:
+        return list(self.tree(tree).constants)
+
+    def load(self, tree: str, engine: str, constants: dict[str, Any]) -> FixedTree:
+        return FixedTree(self.tree(tree, constants))
+
+    def tree(self, path: str, constants: dict[str, Any] | None = None) -> Tree:
+        code = tuple(plugin.digest for plugin in self.plugins)
+        return _compile(self._bundle(path), msgspec.msgpack.encode(constants or {}), code)
+
+    def _bundle(self, path: str) -> bytes:
+        if path not in self.bundles:
+            self.bundles[path] = msgspec.msgpack.encode(Bundle.of(load_definition(short_path(Path(path)))))
+        return self.bundles[path]
+
+
+@lru_cache(maxsize=128)
+def _compile(bundle: bytes, constants: bytes, _plugins: tuple[str, ...]) -> Tree:
+    """Loading a side's trees can take as long as playing its match."""
+    unpacked = replace(msgspec.msgpack.decode(bundle, type=Bundle), constants=msgspec.msgpack.decode(constants))
+    return Tree(unpacked.definition(trusting=False), ENGINE)
+
+
+@lru_cache(maxsize=128)
+def _digest(bundle: bytes) -> str:
+    texts = msgspec.msgpack.decode(bundle, type=Bundle).texts.values()
+    return hashlib.sha256(ascii([text.splitlines() for text in texts]).encode()).hexdigest()

@@ -1,0 +1,156 @@
+"""The CSV file of results, which is also all that is needed to resume."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from bt.balance.fixtures import Fixture
+from bt.balance.playing import Outcome
+from bt.errors import Error
+from bt.text import printable, shorten
+
+Row = dict[str, str]
+
+_FIRST = ["variant", "against", "seed", "seat", "result", "winner", "ticks"]
+_LAST = ["error", "replay", "id"]
+_RESULTS = ("win", "loss", "draw", "error")
+_ID = re.compile(r"m[0-9a-f]{12}_-?[0-9]+\.")  # the full stop shows that the row was written to its end
+_ERROR_WIDTH = 1000
+_OVERWRITE = "choose another file, or add --overwrite to start again"
+
+
+class Ledger:
+    """A row is appended as its match ends. Every other change replaces the file in one step."""
+
+    def __init__(self, path: Path, overwrite: bool = False) -> None:
+        self.path, self._target = path, path.resolve()
+        if not self._target.parent.is_dir():
+            raise Error(f"cannot write {path}: there is no folder {path.parent}")
+        if self._target.exists() and not self._target.is_file():
+            raise Error(f"cannot write {path}: it is not an ordinary file")
+        self._lock = FileLock(self._beside("lock"), blocking=False)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise Error(f"another sweep is writing {path}") from None
+        try:
+            self.rows: dict[str, Row] = {} if overwrite else _read(path)
+        except BaseException:
+            self._unlock()
+            raise
+        self._varied: dict[str, None] = {}
+        self._columns: list[str] = []
+        """Of the file, once this ledger has written it."""
+        self._expected: dict[str, None] = {}
+
+    def refuse_others(self, fixtures: Iterable[Fixture]) -> None:
+        """Raise unless each row is one of these matches."""
+        wanted = {fixture.id: fixture for fixture in fixtures}
+        if stranger := next((row for id, row in self.rows.items() if id not in wanted), None):
+            if stranger["id"].partition("_")[0] in {id.partition("_")[0] for id in wanted}:
+                raise Error(f"{self.path} has seed {stranger['seed']}, which this sweep does not; {_OVERWRITE}")
+            raise self.foreign(stranger)
+
+    def foreign(self, row: Row) -> Error:
+        cause = f"its match of {row['variant']} was played with other trees, constants, settings or code"
+        return Error(f"{self.path} is from another sweep: {cause}; {_OVERWRITE}")
+
+    def expect(self, fixtures: Sequence[Fixture]) -> None:
+        """These come next in the finished file, under the names that they have now."""
+        for fixture in fixtures:
+            self._expected[fixture.id] = None
+            self._varied |= dict.fromkeys(map(_heading, fixture.pairing.cells))
+            if fixture.id in self.rows:
+                self.rows[fixture.id] |= _naming(fixture)
+
+    def add(self, fixture: Fixture, outcome: Outcome) -> None:
+        winner = outcome.winner
+        won = "draw" if winner is None else "win" if winner == fixture.pairing.sides[0] else "loss"
+        cells = {"result": "error" if outcome.error else won, "winner": winner, "ticks": outcome.ticks}
+        row = _naming(fixture) | _row(cells | outcome.metrics | {"error": shorten(outcome.error, _ERROR_WIDTH)})
+        again, self.rows[fixture.id] = fixture.id in self.rows, row
+        if again or not row.keys() <= set(self._columns):
+            self._rewrite()
+        else:
+            with self._target.open("a", encoding="utf-8", newline="") as file:
+                csv.DictWriter(file, self._columns).writerow(row)
+
+    def close(self) -> None:
+        """Put the rows in order, which makes the file the same however its matches were shared out."""
+        try:
+            if self._expected and (self.rows or self._columns):
+                self._rewrite()
+        finally:
+            self._unlock()
+
+    def _rewrite(self) -> None:
+        known = [*_FIRST, *self._varied]
+        others = {name for row in self.rows.values() for name in row}.difference(known, _LAST)
+        self._columns = [*known, *sorted(others), *_LAST]
+        draft = self._beside("draft")
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, self._columns)
+            writer.writeheader()
+            writer.writerows(self.rows[id] for id in self._expected | self.rows if id in self.rows)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._target)
+
+    def _beside(self, suffix: str) -> Path:
+        return self._target.with_name(f".{self._target.name}.{suffix}")
+
+    def _unlock(self) -> None:
+        self._lock.release()
+        with suppress(OSError):
+            self._beside("lock").unlink()
+
+
+def cell(value: Any) -> str:
+    """One line, which a spreadsheet will not run as a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _row(cells: Mapping[str, Any]) -> Row:
+    return {cell(name): cell(value) for name, value in cells.items()}
+
+
+def _heading(name: str) -> str:
+    return cell(f"{name} (varied)" if name in _FIRST or name in _LAST else name)
+
+
+def _naming(fixture: Fixture) -> Row:
+    pairing = fixture.pairing
+    names = {"variant": pairing.variant, "against": pairing.against, "seed": fixture.seed, "seat": fixture.seat}
+    varied = {_heading(name): value for name, value in pairing.cells.items()}
+    return _row(names | varied | {"replay": fixture.command(), "id": fixture.id})
+
+
+def _read(path: Path) -> dict[str, Row]:
+    data = path.read_bytes() if path.exists() else b""
+    text = data.decode("utf-8-sig", errors="replace")
+    if not text.strip():
+        return {}
+    reader = csv.DictReader(io.StringIO(text, newline=""), restval="")
+    try:
+        if not {*_FIRST, *_LAST} <= set(reader.fieldnames or ()):
+            raise Error(f"{path} is there already, and is not a sweep's comma-separated UTF-8 file; {_OVERWRITE}")
+        lines = [(reader.line_num, row) for row in reader if any(row.values())]
+    except csv.Error as error:
+        raise Error(f"{path}:{reader.line_num}: {error}; {_OVERWRITE}") from None
+    rows = {}
+    for number, row in lines:
+        if _ID.fullmatch(row["id"]) and row["result"] in _RESULTS and None not in row:
+            rows[row["id"]] = row
+        elif number != lines[-1][0] or text.endswith("\n"):  # a last row that was cut short is played again
+            raise Error(f"{path}:{number}: this row is not as the sweep wrote it; delete it to have it played again")
+    return rows

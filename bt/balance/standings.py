@@ -1,0 +1,73 @@
+"""How each variant did."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import isfinite
+
+from bt.balance.fixtures import Fixture
+from bt.balance.ledger import Row, cell
+from bt.balance.statistics import Estimate, mean, rate
+from bt.errors import Error
+from bt.matches.setup import unknown
+
+_MIRRORED = {"win": "loss", "loss": "win"}
+
+
+@dataclass
+class Standing:
+    name: str
+    results: Counter[str] = field(default_factory=Counter)
+    measures: list[float] = field(default_factory=list)
+
+    @property
+    def played(self) -> int:
+        """To the end: a crash is no loss."""
+        return self.results.total() - self.results["error"]
+
+    @property
+    def win_rate(self) -> Estimate | None:
+        return rate(self.results["win"], self.played) if self.played else None
+
+    @property
+    def metric(self) -> Estimate | None:
+        return mean(self.measures) if self.measures else None
+
+
+def standings(played: Iterable[tuple[Fixture, Row]], metric: str | None = None, both: bool = False) -> list[Standing]:
+    """With `both`, each match counts for the opponent too, as in a round robin."""
+    table: dict[str, Standing] = {}
+    for fixture, row in played:
+        pairing, result = fixture.pairing, row["result"]
+        views = [(pairing.variant, result), (pairing.against, _MIRRORED.get(result, result))]
+        for side, (name, seen) in zip(pairing.sides, views[: 1 + both], strict=False):
+            standing = table.setdefault(name, Standing(name))
+            standing.results[seen] += 1
+            if metric and (value := measure(row, side, metric)) is not None:
+                standing.measures.append(value)
+    return list(table.values())
+
+
+def head_to_head(played: Iterable[tuple[Fixture, Row]]) -> list[Standing]:
+    table: dict[str, Standing] = defaultdict(lambda: Standing(""))
+    for fixture, row in played:
+        table[f"{fixture.pairing.variant} v {fixture.pairing.against}"].results[row["result"]] += 1
+    return [Standing(name, standing.results) for name, standing in table.items()]
+
+
+def measure(row: Row, side: str, metric: str) -> float | None:
+    """The side's metric, or any column of numbers, such as `ticks` or `red.army`."""
+    text = row.get(cell(f"{side}.{metric}")) or row.get(cell(metric))
+    if row["result"] == "error" or not text:
+        return None
+    try:
+        return value if isfinite(value := float(text)) else None
+    except ValueError:
+        raise Error(f"the metric '{metric}' must be a number, but a match has '{text}'") from None
+
+
+def check_metric(metric: str, sides: Sequence[str], row: Row) -> None:
+    """A world names its metrics only by giving them, so a slip shows with the first match that ends."""
+    own = [name.removeprefix(prefix) for name in row if name.startswith(prefix := cell(f"{sides[0]}."))]
+    if row["result"] != "error" and metric not in (*own, *row):
+        raise unknown("the world has no metric", metric, [*own, "ticks"])

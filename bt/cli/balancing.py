@@ -1,0 +1,99 @@
+"""What `bt sweep` and `bt tune` show: progress, standings and crashes."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.box import SIMPLE_HEAD
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.table import Column, Table
+
+from bt.balance.chart import Panel, wording
+from bt.balance.fixtures import Fixture
+from bt.balance.ledger import Row
+from bt.balance.referee import Referee
+from bt.balance.standings import Standing, check_metric
+from bt.balance.statistics import Estimate
+from bt.cli.output import console, plain, playing
+from bt.text import counted
+
+_BAR = 21
+_SECONDS_A_LINE = 10
+_ERRORS_SHOWN = 3
+
+
+@contextmanager
+def progress(referee: Referee, total: int, metric: str | None) -> Iterator[None]:
+    """A bar on a terminal; in a log, a line now and then."""
+    screen, ledger, told = console(stderr=True), referee.ledger, time.monotonic()
+    counter = TextColumn("Match {task.completed} of {task.total}")
+    columns = counter, BarColumn(), TimeElapsedColumn(), TextColumn("left:"), TimeRemainingColumn()
+    found, seen = set(ledger.rows), set[str]()
+
+    def advance(fixture: Fixture, row: Row) -> None:
+        nonlocal told
+        if metric:
+            check_metric(metric, fixture.pairing.sides, row)
+        seen.add(fixture.id)
+        if fixture.id in found:  # these took no time, and must not count towards the speed
+            bar.tasks[0].completed += 1
+        else:
+            bar.advance(task)
+        if not screen.is_terminal and time.monotonic() > told + _SECONDS_A_LINE:
+            told = time.monotonic()
+            screen.print(f"Match {bar.tasks[0].completed} of {total}")
+
+    if found:
+        screen.print(plain(f"Resuming: {ledger.path} has {_matches(len(found))}."), soft_wrap=True)
+    try:
+        with playing(), Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+            task = bar.add_task("", total=total)
+            referee.observers.append(advance)
+            yield
+    except KeyboardInterrupt:
+        kept = f"{ledger.path} has {_matches(len(ledger.rows))}. Run the command again, without --overwrite, to go on."
+        screen.print(plain(kept), soft_wrap=True)
+        raise
+
+
+def win_rates(title: str, standings: Iterable[Standing]) -> Panel:
+    return Panel(title, {standing.name: standing.win_rate for standing in standings})
+
+
+def show_standings(title: str, standings: Sequence[Standing], metric: str | None = None) -> None:
+    results = {"win": "Won", "draw": "Drawn", "loss": "Lost"}
+    if any(standing.results["error"] for standing in standings):
+        results["error"] = "Crashed"
+    counts = (Column(heading, justify="right", no_wrap=True) for heading in results.values())
+    names, rates = Column(overflow="fold"), Column("Win rate (95%)", no_wrap=True)
+    table = Table(names, *counts, rates, box=SIMPLE_HEAD, padding=0, show_edge=False)
+    table.padding = 0, 1, 0, 0
+    table.add_column(plain(f"{metric} (95%)") if metric else f"0%{'50%':^{_BAR - 4}}"[:-2] + "100%", no_wrap=True)
+    for one in standings:
+        last = wording(one.metric, False) if metric else _bar(one.win_rate)
+        table.add_row(plain(one.name), *(str(one.results[key]) for key in results), wording(one.win_rate, True), last)
+    console().print(plain(title, "bold"), table, "", sep="\n")
+
+
+def show_crashes(played: Iterable[tuple[Fixture, Row]]) -> None:
+    crashes = [(fixture, row["error"]) for fixture, row in played if row["result"] == "error"]
+    if crashes:
+        lines = [f"{_matches(len(crashes))} crashed, and will not count. To play them again, add --retry."]
+        for error, _ in Counter(error for _, error in crashes).most_common(_ERRORS_SHOWN):
+            fixture = next(fixture for fixture, its in crashes if its == error)
+            lines += [f"  {error}", f"    {fixture.command('run')}"]
+        console(stderr=True).print(plain("\n".join(lines), "yellow"), soft_wrap=True)
+
+
+def _bar(estimate: Estimate | None) -> str:
+    if not estimate:
+        return ""
+    value, low, high = (round(one * (_BAR - 1)) for one in estimate)
+    return "".join(
+        "O" if at == value else "=" if low <= at <= high else ":" if at == _BAR // 2 else " " for at in range(_BAR)
+    )
+
+
+def _matches(count: int) -> str:
+    return counted(count, "match").replace("matchs", "matches")
