@@ -24,13 +24,21 @@ output_option = click.option(
 @click.option("--on", "--recording", "on", metavar="RECORDING", help="Show how often each node ran in this recording.")
 @click.option("--agent", metavar="ID", help="Only this agent of the recording.")
 @click.option("--tick", type=int, metavar="N", help="One of the agent's ticks, with its values, instead of the heat.")
-@click.option("--tests", is_flag=True, help="Show how often each node ran in the tree's scenario tests.")
+@click.option(
+    "--tests",
+    is_flag=False,
+    flag_value="",
+    metavar="[PATH]",
+    help="Show how often each node ran in these scenarios, or those beside the tree.",
+)
 @click.option("--focus", metavar="NODE", help="Only this node or subtree, and what it uses.")
 @click.option("--most", type=click.IntRange(1), default=200, show_default=True, help="Fold beyond this many nodes.")
 @click.option("--project", is_flag=True, help="Draw the files that TREE leads to; implied by a folder.")
 @set_option
 @plugin_option
-def command(tree: str, output: str | None, tests: bool, project: bool, constants: dict[str, Any], **view: Any) -> None:
+def command(
+    tree: str, output: str | None, tests: str | None, project: bool, constants: dict[str, Any], **view: Any
+) -> None:
     """Draw a tree, or a whole project, in the terminal or to a file.
 
     TREE is a file or a shipped tree. A folder or a match gives the graph of which files include, extend and use
@@ -45,14 +53,14 @@ def command(tree: str, output: str | None, tests: bool, project: bool, constants
     path = find(tree)
     recorded = os.path.isfile(path) and is_recording(path)  # noqa: PTH113 - Path.is_file raises on overlong names
     if not recorded and (project or os.path.isdir(path) or sort_of(path) in ("match", "scenarios")):  # noqa: PTH112
-        if tests or constants or any(view[key] is not None for key in ("on", "agent", "tick", "focus")):
+        if constants or {tests, view["on"], view["agent"], view["tick"], view["focus"]} != {None}:
             raise click.UsageError(f"{tree} is drawn as a graph of files, which takes no option but -o")
         _draw_project(path, output)
         return
     if recorded and (constants or view["on"]):
         raise click.UsageError("a recording brings its own trees; to use --set or --on, name a tree")
     definition = _recorded_tree(path, view) if recorded else definition_of(tree, constants=constants)
-    drawing = render(definition, output, **view, **(_coverage(definition) if tests else {}))
+    drawing = render(definition, output, **view, **({} if tests is None else _coverage(definition, tests)))
     if not output:
         console().print(drawing, crop=False)
 
@@ -80,10 +88,11 @@ def _recorded_tree(path: Path, view: dict[str, Any]) -> "Definition":
     return ticks.most_common(1)[0][0]
 
 
-def _coverage(definition: "Definition") -> dict[str, Any]:
+def _coverage(definition: "Definition", tests: str) -> dict[str, Any]:
+    from bt.review.files import find, scenario_files
     from bt.review.scenarios import coverage_of
 
-    coverage = coverage_of(definition)
+    coverage = coverage_of(definition, scenario_files(find(tests)) if tests else None)
     if not coverage.ticks:
         raise click.ClickException("no scenario runs this tree: write some in NAME.test.yaml beside it")
     return {

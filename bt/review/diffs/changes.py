@@ -32,7 +32,11 @@ class Change:
 
 def declaration_changes(old: Definition, new: Definition) -> Iterator[Change]:
     before, after = _declared(old), _declared(new)
+    # A tree that extends another has a heading of its own, or none; that is no edit of the other's.
+    related = bool(old.files[-1].base) != bool(new.files[-1].base)
     for key in {**after, **before}:
+        if related and key[0] == "tree":
+            continue
         was, now = ([found[key][1]] if key in found else [] for found in (before, after))
         if [*map(tokens, was)] != [*map(tokens, now)]:
             sort: Tone = "changed" if was and now else "added" if now else "removed"
@@ -128,8 +132,8 @@ class NodeChanges:
             self.overlay.marks[new.id] = Mark("changed", "new value", tuple(values))
 
     def _note_whole(self, sort: Tone, box: Box, paired: dict[Box, Box]) -> None:
-        """A branch that came or went as a whole is one change."""
-        if isinstance(home := self._homes[box], Panel) or home in paired:
+        """Of a branch that came or went as a whole, only its top and its named nodes are listed."""
+        if box.name or isinstance(home := self._homes[box], Panel) or home in paired:
             below = sum(other not in paired for other in box.walk()) - 1
             where = self._where(box) + f", with {counted(below, 'node')} under it" * bool(below)
             lines = list(map(_line, box.rows))

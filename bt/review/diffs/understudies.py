@@ -14,7 +14,7 @@ from bt.plan import Command, Plan
 from bt.record.tick import Tick
 from bt.recording import RecordedAgent
 from bt.runtime.agent import Agent
-from bt.runtime.tree import Tree
+from bt.runtime.tree import Bundle, Tree
 from bt.state.post import Letter, Post
 from bt.state.team import Team
 from bt.text import listing
@@ -118,7 +118,7 @@ class Cast:
             if missing := declared.living_in("inputs").keys() - recorded.declarations.living_in("inputs").keys():
                 name, inputs = self.definition.files[-1].source.name, listing(sorted(missing))
                 raise Error(f"{name} reads {inputs}, which the recording does not hold; record a game with it first")
-            bundle, known = Tree(self.definition, "fused").bundle(), declared.living_in("constants")
+            bundle, known = Bundle.of(self.definition), declared.living_in("constants")
             given = {name: value for name, value in recorded.overrides.items() if name in known}
             playable = replace(bundle, constants=given | bundle.constants).definition(trusting=False)
             self._trees[recorded] = Tree(playable, "fused")

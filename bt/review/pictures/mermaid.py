@@ -16,15 +16,15 @@ def quoted(text: str) -> str:
 
 
 def as_mermaid(picture: Picture, overlay: Overlay) -> str:
-    lines = ["flowchart LR"]
-    frames = {panel: f"panel{number}" for number, panel in enumerate(picture.panels)}
-    for panel, frame in frames.items():
-        title = panel.title if panel is not picture.panels[0] else f"{picture.title} {overlay.caption}".strip()
+    """No line joins a `use` to its subtree, or the chart would be too wide for a page."""
+    lines = ["flowchart LR", '  %%{init: {"flowchart": {"wrappingWidth": 360, "nodeSpacing": 14}}}%%']
+    for number, panel in enumerate(picture.panels):
+        frame = f"panel{number}"
+        title = panel.title if number else f"{picture.title} {overlay.caption}".strip()
         lines += [f'  subgraph {frame}["<b>{quoted(title)}</b>"]', "    direction LR"]
         lines += [f'    {box.key}["{_label(box, overlay)}"]:::{_class(box, overlay)}' for box in panel.top.walk()]
         lines += [f"    {box.key} --- {child.key}" for box in panel.top.walk() for child in box.children]
         lines += ["  end", f"  style {frame} fill:{PANEL},stroke:{LINE},color:{INK}"]
-    lines += [f"  {box.key} -.-> {box.calls.top.key}" for box in picture.boxes if box.calls in frames and box.calls]
     used = {_class(box, overlay) for box in picture.boxes}
     looks = [*((f"{role}Row", look) for role, look in ROLES.items()), *TONES.items()]
     lines += [

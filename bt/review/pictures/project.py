@@ -11,8 +11,7 @@ from rich.tree import Tree
 
 from bt.errors import Error, TreeError
 from bt.language.document import Mapping
-from bt.language.files import references
-from bt.language.files import open_from_disk
+from bt.language.files import open_from_disk, references
 from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import SHIPPED, read_source

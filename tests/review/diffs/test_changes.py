@@ -67,6 +67,14 @@ def test_each_edit_is_reported_as_what_it_was(compare, edits, expected):
     assert bool(result) == bool(expected)
 
 
+def test_a_flavour_differs_from_its_base_only_by_what_it_adds(write):
+    base = write("name: base\nabout: The base." + BASE, "base.yaml")
+    flavour = write("extends: base.yaml\nroot: {selector: [{name: Grab, command: grab}, {use: base.root}]}")
+    added = [(change.sort, change.name) for change in bt.diff(base, flavour).changes]
+    assert ("added", "Grab") in added
+    assert "removed" not in dict(added)
+
+
 def test_the_text_has_old_and_new_lines_and_places(compare):
     text = str(compare((OIL + LAB, LAB.replace(">", ">=") + OIL)))
     assert "moved Lab (from 2 in root to 1 in root)" in text

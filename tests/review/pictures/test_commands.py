@@ -25,6 +25,7 @@ def test_render_takes_a_recording_in_place_of_the_tree(run, game):
 
 def test_render_shows_test_coverage(run):
     assert "semperfi  In the tests, " in run("render", "semperfi", "--tests").output
+    assert run("render", "semperfi", "--tests", "semperfi.test").output == run("render", "semperfi", "--tests").output
 
 
 def test_render_draws_a_match_as_its_files(run):

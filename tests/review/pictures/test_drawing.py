@@ -103,7 +103,7 @@ def test_every_shipped_tree_is_drawn_whole():
 def test_names_show_as_typed(awkward):
     drawing = bt.render(awkward.path)
     terminal, svg, mermaid = printed(drawing), " ".join(svg_texts(drawing)), drawing.to("mmd").decode()
-    assert not re.search(r"</script|`|\$|%%|\*", mermaid)
+    assert not re.search(r"</script|`|\$|%%|\*", mermaid.split("\n", 2)[2])
     mermaid = re.sub(r"#(\d+);", lambda found: chr(int(found[1])), mermaid)
     for name in awkward.shown:
         assert name in terminal

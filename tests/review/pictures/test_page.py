@@ -97,11 +97,15 @@ def test_search_unfolds_what_it_finds(visit, truck):
 
 
 def test_a_large_tree_opens_folded_and_can_be_searched(visit, write):
-    leaves = [", ".join(f"{{command: c{group}_{n}}}" for n in range(30)) for group in range(30)]
-    shown = visit(bt.render(write("root:\n  selector:\n" + "".join(f"  - sequence: [{one}]\n" for one in leaves))))
-    assert len(shown.texts(".box")) <= 301
-    shown["#search"].send_keys("c29_29")
-    place = shown.place("c29_29")
+    uses = "".join(f"  - use: s{n}\n" for n in range(400))
+    subtrees = "".join(f"  s{n}: {{sequence: [{{wait: 1}}, {{command: c{n}}}]}}\n" for n in range(400))
+    shown = visit(bt.render(write(f"root:\n  selector:\n{uses}subtrees:\n{subtrees}")))
+    assert len(shown.texts(".box")) <= 300
+    assert shown["#unshown"].is_displayed()
+    shown.box("301 to 400").click()
+    assert "s399" in shown.texts(".call .text")
+    shown["#search"].send_keys("c399")
+    place = shown.place("c399")
     assert 0 < place["x"] < 1400
     assert 0 < place["y"] < 900
 

@@ -1,12 +1,22 @@
 // The controls: selection, search, and the unit picker with its slider.
 
-const panels = buildPanels();
+const [FIRST_SHOWN, MOST_SHOWN] = [300, 1500];
 const [search, unitPicker, mode, slider] = ["search", "unit", "mode", "slider"].map(byId);
 const PLAIN = { caption: "", marks: [], otherwise: null, facts: [] };
 let selected = null;
 let matches = [];
 
 const list = (title, rows) => (rows.length ? [make("h2", "", title), rowsElement(rows)] : []);
+
+function unfoldTo(box) {
+  if (box.parent) {
+    unfoldTo(box.parent);
+    setOpen(box.parent, true);
+  } else if (!box.panel.shown) {
+    box.panel.shown = true;
+    fit();
+  }
+}
 
 function select(box) {
   unfoldTo(box);
@@ -31,8 +41,8 @@ function goTo(box) {
 function find() {
   const wanted = search.value.trim().toLowerCase();
   for (const box of boxes) {
-    box.matches = wanted !== "" && box.words.includes(wanted);
-    box.element?.classList.toggle("match", box.matches);
+    box.matches = wanted !== "" && box.source && box.words.includes(wanted);
+    box.element?.classList.toggle("match", Boolean(box.matches));
   }
   matches = boxes.filter((box) => box.matches);
   byId("found").value = wanted && "no match";
@@ -81,11 +91,11 @@ function step(direction, toChange) {
 viewport.addEventListener("click", ({ target }) => {
   const box = target.closest(".box")?.box;
   if (!box) return;
-  if (target === box.toggle) setOpen(box, !box.open);
+  if (target === box.toggle || !box.source) setOpen(box, !box.open);
   else if (target.closest(".row.call") && box.calls !== null) goTo(data.panels[box.calls].top);
   else select(box);
 });
-viewport.addEventListener("keyup", ({ key, target }) => key === "Tab" && target.box && goTo(target.box));
+viewport.addEventListener("keyup", ({ key, target }) => key === "Tab" && target.box?.source && goTo(target.box));
 search.addEventListener("input", find);
 search.addEventListener("keydown", ({ key, shiftKey }) => {
   if (key === "Enter") showMatch(matches.indexOf(selected) + (shiftKey ? -1 : 1));
@@ -106,8 +116,9 @@ mode.addEventListener("change", play);
 slider.addEventListener("input", () => slideTo(slider.value));
 
 function unfoldAll(open) {
-  boxes.forEach((box) => setOpen(box, open || !box.parent));
-  fit(panels);
+  if (open) unfold(MOST_SHOWN);
+  else boxes.forEach((box) => setOpen(box, !box.parent));
+  fit();
 }
 
 const buttons = {
@@ -115,13 +126,14 @@ const buttons = {
   unfold: () => unfoldAll(true),
   smaller: () => zoom(0.8),
   larger: () => zoom(1.25),
-  fit: () => fit(panels),
+  fit: () => fit(),
   earlier: () => step(-1, true),
   later: () => step(1, true),
 };
 for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
 
 byId("notes").append(...data.notes.flatMap(([title, rows]) => list(title, rows)));
+unfold(FIRST_SHOWN);
 show(data.view);
 if (data.units.length) {
   byId("player").hidden = false;
@@ -129,4 +141,4 @@ if (data.units.length) {
   play();
   if (data.tick !== null) slideTo(data.units[0].ticks.findIndex((view) => view.tick === data.tick));
 }
-fit(panels);
+fit();

@@ -3,7 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const boxes = []; // in reading order
-const FIRST_SHOWN = 300;
+const LONGEST_LIST = 100;
 let marks = new Map();
 let otherwise = null;
 
@@ -31,11 +31,23 @@ function rowsElement(numbers) {
   return rows;
 }
 
+// A very long list is cut into runs that fold.
+function inRuns(children) {
+  if (children.length <= LONGEST_LIST) return children;
+  const runs = [];
+  for (let start = 0; start < children.length; start += LONGEST_LIST) {
+    const run = children.slice(start, start + LONGEST_LIST);
+    runs.push({ id: `run-${run[0].id}`, name: `${run[0].number} to ${run.at(-1).number}`, rows: [], children: run });
+  }
+  return runs;
+}
+
 function gather(box, parent) {
-  const words = [box.name, box.about ?? "", ...box.rows.map((number) => data.rows[number].slice(1).join(" "))];
-  Object.assign(box, { parent, depth: parent ? parent.depth + 1 : 0, words: words.join("\n").toLowerCase(), size: 1 });
+  box.children = inRuns(box.children);
+  const words = [box.name, box.about ?? "", box.panel?.title ?? "", ...box.rows.map((number) => data.rows[number].slice(1).join(" "))];
+  Object.assign(box, { parent, depth: parent ? parent.depth + 1 : 0, words: words.join("\n").toLowerCase(), size: 0 });
   boxes.push(box);
-  for (const child of box.children) box.size += gather(child, box).size;
+  for (const child of box.children) box.size += gather(child, box).size + Boolean(child.source);
   return box;
 }
 
@@ -63,20 +75,14 @@ function setOpen(box, open) {
     box.children.forEach((child) => box.list.append(build(child)));
   }
   if (box.list) box.list.hidden = !open;
-  box.toggle.textContent = open ? "\u2212" : `+${box.size - 1}`;
+  box.toggle.textContent = open ? "\u2212" : `+${box.size}`;
   box.toggle.ariaExpanded = box.open;
   box.toggle.title = open ? "Fold" : "Unfold";
 }
 
-function unfoldTo(box) {
-  if (!box.parent) return;
-  unfoldTo(box.parent);
-  setOpen(box.parent, true);
-}
-
 function paint(box) {
-  const number = marks.get(box.id) ?? otherwise;
-  if (!box.element || box.painted === number) return;
+  const number = box.source && (marks.get(box.id) ?? otherwise);
+  if (!box.element || ("painted" in box && box.painted === number)) return;
   box.painted = number;
   const [, tone, badge, rows] = data.marks[number] ?? [];
   const heading = make("div", "heading", make("span", "name", box.name));
@@ -95,14 +101,21 @@ function mark(view) {
   boxes.forEach(paint);
 }
 
-function buildPanels() {
-  data.panels.forEach((panel) => gather(panel.top, null));
-  let shown = data.panels.length;
-  for (const box of [...boxes].sort((one, other) => one.depth - other.depth)) {
-    box.open = (box.parent?.open ?? true) && (box === boxes[0] || shown + box.children.length <= FIRST_SHOWN);
-    if (box.open) shown += box.children.length;
-  }
-  const deepest = boxes.reduce((most, box) => Math.max(most, box.depth), 0);
-  byId("sheet").style.setProperty("--width", `${370 + 20 * deepest}px`);
-  return data.panels.map((panel) => make("section", "panel", make("h2", "", panel.title), build(panel.top)));
+function panelElement(panel) {
+  panel.element ??= make("section", "panel", make("h2", "", panel.title), build(panel.top));
+  return panel.element;
 }
+
+// Unfold level by level, for as long as that many boxes allow.
+function unfold(most) {
+  data.panels.forEach((panel, index) => (panel.shown = index < most / 5));
+  const waiting = data.panels.filter((panel) => panel.shown).map((panel) => panel.top);
+  for (const box of waiting) {
+    setOpen(box, waiting.length + box.children.length <= most);
+    if (box.open) waiting.push(...box.children);
+  }
+}
+
+for (const panel of data.panels) gather(Object.assign(panel.top, { panel }), null);
+const deepest = boxes.reduce((most, box) => Math.max(most, box.depth), 0);
+byId("sheet").style.setProperty("--width", `${370 + 20 * deepest}px`);

@@ -18,7 +18,9 @@ function zoom(factor, x = viewport.clientWidth / 2, y = viewport.clientHeight / 
 
 const fitting = (width, height) => Math.min(viewport.clientWidth / width, viewport.clientHeight / height);
 
-function fit(panels) {
+function fit() {
+  const panels = data.panels.filter((panel) => panel.shown).map(panelElement);
+  byId("unshown").hidden = panels.length === data.panels.length;
   sheet.replaceChildren(make("div", "", ...panels));
   panels.forEach((panel) => panel.style.removeProperty("--columns"));
   const width = panels[0].offsetWidth + 10;
