@@ -18,6 +18,8 @@ from bt.review.scenarios.values import Ready
 Types = Table[str, Table[str, Type]]
 """For `inputs`, `constants`, `blackboard` and `team`, the type of each name."""
 
+_MOST_BYTES = 50_000_000
+
 
 def rows_of(path: Path, asked_at: Place, types: Types, problems: Problems) -> list[Item]:
     ending = path.suffix.lower()
@@ -26,7 +28,7 @@ def rows_of(path: Path, asked_at: Place, types: Types, problems: Problems) -> li
         problems.add(asked_at, "a table must be a .csv or a .jsonl file", hint)
         return []
     try:
-        source = read_source(path, asked_at)
+        source = read_source(path, asked_at, _MOST_BYTES)
     except TreeError as error:
         problems.stop(*error.problems[0][:3])
     is_json = ending in (".jsonl", ".ndjson")
