@@ -1,6 +1,5 @@
 """Putting values and users' words into messages."""
 
-import difflib
 import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -61,11 +60,12 @@ def listing(words: Iterable[str], joint: str = "and") -> str:
 
 def nearest(word: str, known: Iterable[str], most: int = 3) -> list[str]:
     """The known words that `word` might be a slip for, best first."""
-    folded = {name.casefold(): name for name in known}
-    word = word[:200].casefold()
-    close = difflib.get_close_matches(word, folded, most + 3)
-    close.sort(key=lambda name: sorted(name) != sorted(word))  # swapped letters are the likeliest slip
-    return [folded[name] for name in close[:most]]
+    from rapidfuzz import fuzz, process  # only a mistake gets here
+
+    word, folded = word[:200].casefold(), {name.casefold(): name for name in known}
+    found = process.extract(word, list(folded), scorer=fuzz.ratio, limit=most + 3, score_cutoff=60)
+    # Swapped letters are the likeliest slip.
+    return [folded[name] for name, _, _ in sorted(found, key=lambda one: sorted(one[0]) != sorted(word))[:most]]
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

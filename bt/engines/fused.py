@@ -11,6 +11,7 @@ from bt.lowering.shapes import Choice, Leaf, Loop, OneAtATime, Parallel, Selecto
 from bt.plan import Plan
 
 _TOO_DEEP = "\n" + " " * 13  # Python allows 20 nested blocks, and the shapes further out need a few
+_TOO_LONG = 300_000  # characters; compiling takes a hundred times that in memory
 _LINES_TO_REPEAT = 12
 _TESTS_TO_JOIN = 20
 _SHARED = re.compile(r"\$(?!t\d|choice)\w+")
@@ -19,7 +20,9 @@ _CHOICE = re.compile(r"\$choice(\d+)")
 
 def fuse(program: Program) -> Callable[..., Plan]:
     """The function `tick(agent, view, now, results)`."""
-    tick: Callable[..., Plan] = program.constant.run(_Fuser(program).source())["tick"]
+    for source in _Fuser(program).sources():
+        namespace = program.constant.run(source.replace("$", ""))
+    tick: Callable[..., Plan] = namespace["tick"]
     return tick
 
 
@@ -34,15 +37,17 @@ class _Fuser:
         """Code that halts a shape known to be running."""
         self.tables: dict[Shape, str] = {}
 
-    def source(self) -> str:
+    def sources(self) -> list[str]:
+        """Definitions to run in order; the last is `tick`."""
         for shape in self.program.shapes:
+            if sum(len(self.ticks[inner]) for inner in shape.inner) > _TOO_LONG:
+                self.ticks.update({inner: self.set_apart(self.ticks[inner]) for inner in shape.inner})
             if shape.running:
                 self.halts[shape] = self.halting(shape)
             code = self.ticking(shape)
             self.ticks[shape] = self.set_apart(code) if _TOO_DEEP in code else code
         body = around(self.program, self.ticks[self.program.root])
-        main = block("def tick($agent, $view=None, $now=None, $results=None)", body)
-        return lines(*self.helpers, main).replace("$", "")
+        return [*self.helpers, block("def tick($agent, $view=None, $now=None, $results=None)", body)]
 
     def helper(self, parameters: str, *body: str) -> str:
         name = f"helper{len(self.helpers)}"

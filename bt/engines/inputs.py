@@ -101,7 +101,7 @@ class Inputs:
                 tests.append(f"({name} is None or {self._guard({name: certain})})")
             elif kind.form in ("bool", "text"):
                 tests.append(f"type({name}) is {'bool' if kind.form == 'bool' else 'str'}")
-                tests += [f"{name} in {self._constant(frozenset(kind.members))}"] if kind.members else []
+                tests += [f"{name} in {self._constant(kind.member_set)}"] if kind.members else []
             elif kind.numeric:
                 tests += [f"{name} >= {self._constant(kind.low)}"] * (kind.low is not None)
                 tests += [f"{name} <= {self._constant(kind.high)}"] * (kind.high is not None)

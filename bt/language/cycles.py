@@ -14,7 +14,8 @@ def order_or_cycles(uses: Mapping[T, Iterable[T]]) -> tuple[list[T], list[list[T
     except CycleError:
         import networkx  # slow to import, and only a broken file gets here
 
-    graph: networkx.DiGraph[T] = networkx.DiGraph({user: list(used) for user, used in uses.items()})
+    graph: networkx.DiGraph[T] = networkx.DiGraph([(user, one) for user, used in uses.items() for one in used])
+    graph.add_nodes_from(uses)
     cycles = []
     for knot in list(networkx.strongly_connected_components(graph)):
         first = next(user for user in graph if user in knot)

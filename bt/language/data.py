@@ -60,7 +60,7 @@ class DataReader:
             # Those used to expressions write free text as "'hello'" here too.
             return item.text[1:-1] if _QUOTED.fullmatch(item.text) else item.text
         is_none = item.text.lower() in ("none", "null") and wanted.optional
-        if item.text in (wanted.members or ()) or (wanted.form == "text" and not is_none):
+        if item.text in wanted.member_set or (wanted.form == "text" and not is_none):
             return as_text(item, "this", self.problems)
         return self._plain(item)
 
@@ -78,7 +78,7 @@ class DataReader:
 
     def _plain(self, scalar: Scalar) -> Any:
         text = scalar.text
-        homes = [name for name, enum in self.enums.items() if text in (enum.members or ())]
+        homes = [name for name, enum in self.enums.items() if text in enum.member_set]
         if text.lower() in _WORDS:
             if homes:
                 hint = f"write {homes[0]}.{text} for the member, or {text.title()} for the built-in value"

@@ -12,6 +12,7 @@ from bt.language import document
 from bt.language.declarations import Declarations, Variable
 from bt.language.expressions.terms import Term
 from bt.language.files import Entry, File
+from bt.language.ranges import Range
 from bt.text import listing, nearest, shorten
 
 P = TypeVar("P", bound="Part")
@@ -134,6 +135,8 @@ class Definition:
     used: frozenset[str]
     """The declared names that an expression reads."""
     warnings: Sequence[Problem]
+    ranges: Mapping[str, Range]
+    """For `bt tune`, by constant."""
 
     @property
     def root(self) -> Node:

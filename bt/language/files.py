@@ -33,6 +33,7 @@ TOP_LEVEL = {
     "include": "A file, or a list of files, whose declarations and subtrees this one takes.",
     "extends": "Another tree, in which this file replaces or adds declarations.",
     **SECTIONS,
+    "tune": "For `bt tune`, the values that each constant may take: `100 to 500`, `0 to 1 by 0.1` or a list.",
     "silence": "Warnings about declarations to leave out, as `code name: reason`.",
     "root": "The node that each tick starts from.",
 }

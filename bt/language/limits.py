@@ -15,8 +15,10 @@ EXPRESSION_CHARACTERS = 2_000
 EXPRESSION_DEPTH = 60
 """With defines unfolded, as are the two below."""
 EXPRESSION_TERMS = 5_000
-TREE_TERMS = 300_000
+TREE_TERMS = 200_000
 LOOP_DEPTH = 3
+HOLES = 100
+"""In one `say`."""
 
 TYPE_DEPTH = 60
 VALUE_DEPTH = 16

@@ -14,6 +14,7 @@ from bt.language.expressions.syntax import wording_of
 from bt.language.expressions.terms import Term
 from bt.language.files import Entry, File, Opener, gather
 from bt.language.problems import Problems
+from bt.language.ranges import tree_ranges
 from bt.language.reader import Reading, read_node
 from bt.language.source import Source
 from bt.language.subtrees import Subtrees
@@ -46,11 +47,14 @@ def define(
     used = frozenset(context.used)
     _check_unused(context, Reading(vocabulary, subtrees, expanding=False))
     _check_replacements(files, context, subtrees)
+    ranges = tree_ranges(files, declarations, problems)
     name, about = (_heading(main, key, problems) for key in ("name", "about"))
     problems.raise_any()
     overrides = {key: declarations.variables[key].value for key in constants}
     name = name or PurePath(source.name).stem
-    return Definition(name, about, reading.nodes, declarations, invariants, files, overrides, used, problems.sorted())
+    return Definition(
+        name, about, reading.nodes, declarations, invariants, files, overrides, used, problems.sorted(), ranges
+    )
 
 
 def _invariant(entry: Entry, context: Context) -> Term:

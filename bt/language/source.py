@@ -43,8 +43,8 @@ def locate(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     return Path(next((path for path in (own, *shipped) if os.path.isfile(path)), own))  # noqa: PTH113
 
 
-def read_source(path: Path, asked_at: Place | None = None) -> Source:
-    """Read a YAML file, or raise `TreeError`."""
+def read_source(path: Path, asked_at: Place | None = None, most: int = limits.FILE_BYTES) -> Source:
+    """Read a text file of up to `most` bytes, or raise `TreeError`."""
     shipped = path.is_absolute() and path.is_relative_to(SHIPPED) and not path.is_relative_to(Path.cwd())
     name = os.path.normpath(path.relative_to(SHIPPED.parent) if shipped else path)
     start = Place(name, 1, 1)
@@ -54,9 +54,9 @@ def read_source(path: Path, asked_at: Place | None = None) -> Source:
         raise TreeError([Problem(asked_at or start, f"there is no file '{name}'", hint)])
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-        if len(data) > limits.FILE_BYTES:
-            raise TreeError([Problem(start, f"the file is over the limit of {limits.FILE_BYTES:,} bytes")])
+            data = file.read(most + 1)
+        if len(data) > most:
+            raise TreeError([Problem(start, f"the file is over the limit of {most:,} bytes")])
         text = yaml.reader.Reader(data).buffer[:-1]
     except OSError as error:
         raise TreeError([Problem(asked_at or start, f"cannot read '{name}': {error.strerror}")]) from None

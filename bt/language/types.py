@@ -47,6 +47,10 @@ class Type:
         return self.form not in ("any", "list", "table")
 
     @cached_property
+    def member_set(self) -> frozenset[str]:
+        return frozenset(self.members or ())
+
+    @cached_property
     def open(self) -> bool:
         """Whether some part of it could be anything."""
         parts = [self.item] if self.item else (self.fields or {}).values()
@@ -78,7 +82,7 @@ class Type:
         if self.members is not None and self.name:
             if other.members is None:
                 return not surely
-            return (all if surely else any)(member in self.members for member in other.members)
+            return (all if surely else any)(member in self.member_set for member in other.members)
         if self.form == "table" and self.item is None:
             return self._accepts_record(other, surely)
         inner = [other.item] if other.item else (other.fields or {}).values()
@@ -165,7 +169,7 @@ def widen(start: Type, enums: Iterable[Type], *, keep_items: bool = False) -> Ty
         item = item if item.name else NUMBER.or_none() if item.numeric else ANY
         return Type(start.form, optional=True, item=item, key=ANY)
     if start.members:
-        homes = [enum for enum in enums if set(start.members) <= set(enum.members or ())]
+        homes = [enum for enum in enums if start.member_set <= enum.member_set]
         if homes:
             return replace(join(homes), name=" or ".join(enum.name for enum in homes), optional=True)
     return {"none": ANY, "int": NUMBER}.get(start.form, Type(start.form)).or_none()

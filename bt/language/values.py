@@ -126,7 +126,7 @@ def _scalar(value: Any, form: str, wanted: Type) -> Any:
     if form == "text" and isinstance(value, enum.Enum):
         value = value.value if isinstance(value.value, str) else value.name
     if form == "text" and isinstance(value, str):
-        if wanted.name and wanted.members and value not in wanted.members:
+        if wanted.name and wanted.members and value not in wanted.member_set:
             raise Misfit(
                 f"is '{brief(value)}', which is no {wanted.name}; {suggest(value, wanted.members)}".rstrip("; ")
             )

@@ -49,7 +49,7 @@ def test_the_deepest_tree_runs_halts_and_reports(load, kind):
 @pytest.mark.parametrize("kind", ["selector", "utility"])
 def test_a_wide_tree_runs(play, kind):
     score = "score: 1, " * (kind == "utility")
-    rungs = "".join(f"  - {{{score}while: x == {n}, command: c{n}, until: done}}\n" for n in range(600))
+    rungs = "".join(f"  - {{{score}while: x == {n}, command: c{n}, until: done}}\n" for n in range(900))
     plans = play(f"inputs: {{x: int}}\nroot:\n  {kind}:\n{rungs}", {"x": 599}, {"x": 3})
     assert plans == ["RUNNING +c599", "RUNNING -c599 +c3"]
 

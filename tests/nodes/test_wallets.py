@@ -158,6 +158,7 @@ def test_no_money_is_made_or_lost(trees, turns):
         ("{buy: x, price: 1, then: {command: x}}", "no wallet to pay from"),
         ("{wallet: pot, share: 1, command: x}", "only on a child of 'split'"),
         ("{split: 1, among: [{command: x}]}", "needs a 'wallet' and a 'share'"),
+        ("{split: 1, among: [{wallet: pot, share: 1, buy: , price: 1, then: {wait: 1}}]}", "needs words"),
         ("{split: 1}", "needs 'among'"),
         ("{split: 1, among: [{wallet: pot, command: x}]}", "needs 'share'"),
         ("{split: 1, among: [{wallet: pott, share: 1, command: x}]}", "did you mean 'pot'"),

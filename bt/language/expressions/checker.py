@@ -63,8 +63,9 @@ class Checker(Draft):
         method = getattr(self, f"_{type(node).__name__.lower()}", None)
         if method is None:
             return self.wrong(node, "this is not part of the expression language", _REFUSED.get(type(node), ""))
-        with self.deeper(node):
-            term: Term = method(node, expected)
+        self.descend()
+        term: Term = method(node, expected)
+        self.outermost.depth -= 1
         return term
 
     def _constant(self, node: ast.Constant, expected: Type) -> Term:

@@ -2,8 +2,6 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from bt.language import limits
@@ -28,22 +26,22 @@ class Draft(ABC):
     @abstractmethod
     def check(self, node: ast.expr, expected: Type = ANY) -> Term: ...
 
-    @contextmanager
-    def deeper(self, node: ast.expr) -> Iterator[None]:
-        outermost = self.outermost
+    def descend(self) -> None:
+        """Count a term against the limits. The caller takes one off `outermost.depth` when it is done."""
+        outermost, context = self.outermost, self.context
         outermost.depth += 1
         outermost.terms += 1
-        self.context.terms += 1
-        for size, limit, what in (
-            (outermost.depth, limits.EXPRESSION_DEPTH, "levels of nesting in one expression"),
-            (outermost.terms, limits.EXPRESSION_TERMS, "terms in one expression"),
-            (self.context.terms, limits.TREE_TERMS, "terms in one tree"),
-        ):
-            if size > limit:
-                message = f"with defines unfolded, this is over the limit of {limit:,} {what}"
-                self.problems.stop(outermost.wording.place(), message, "keep parts of it with 'let'")
-        yield
-        outermost.depth -= 1
+        context.terms += 1
+        if outermost.depth > limits.EXPRESSION_DEPTH:
+            self._refuse(f"{limits.EXPRESSION_DEPTH} levels of nesting in one expression")
+        if outermost.terms > limits.EXPRESSION_TERMS:
+            self._refuse(f"{limits.EXPRESSION_TERMS:,} terms in one expression")
+        if context.terms > limits.TREE_TERMS:
+            self._refuse(f"{limits.TREE_TERMS:,} terms in one tree")
+
+    def _refuse(self, limit: str) -> None:
+        message = f"with defines unfolded, this is over the limit of {limit}"
+        self.problems.stop(self.outermost.wording.place(), message, "keep parts of it with 'let'")
 
     def span(self, node: ast.expr) -> tuple[int, int]:
         start, end = node.col_offset, node.end_col_offset or 0

@@ -2,6 +2,7 @@
 
 import re
 
+from bt.language import limits
 from bt.language.document import Item, Wording, as_text
 from bt.language.expressions.checker import check
 from bt.language.expressions.scope import Scope
@@ -14,6 +15,8 @@ _PIECE = re.compile(r"\{\{|\}\}|\{\s*(?P<hole>[^{}]*?)\s*\}|[{}]|[^{}]+")
 def check_template(item: Item, what: str, scope: Scope) -> Term:
     problems = scope.context.problems
     text = as_text(item, what, problems).strip()
+    if text.count("{") > limits.HOLES:
+        problems.stop(item.place, f"this text is over the limit of {limits.HOLES} holes")
     whole = Wording(text, item, text)
     pieces = []
     for found in _PIECE.finditer(text):
