@@ -1,7 +1,7 @@
 name: governor
 about: >
-  Splits a colony's 50 ticks of spending among five sliders, as the base AI of Remnants of the Precursors does:
-  clean, then build, then grow, then defend, then think.
+  Splits a colony's 50 ticks of spending among five sliders, as the base AI of Remnants of the Precursors does.
+  Each rung takes what it needs, and research gets only what reaches the bottom.
 include: rotp/common.yaml
 
 constants:

@@ -41,6 +41,10 @@ root:
       set:
         mustered: max(mustered, hull_of(forces))
         losses: 1 - hull_of(forces) / mustered
+    - name: Report to the leader
+      report: FleetReport
+      to: superior
+      with: {losses: losses}
     - name: Give each task force its mission
       let:
         enemy_seen: first(force.sighting for force in forces if force.sighting != none)
@@ -48,10 +52,6 @@ root:
       then:
         use: assign_mission
         with: {force: force, enemy_seen: enemy_seen}
-    - name: Report to the leader
-      report: FleetReport
-      to: superior
-      with: {losses: losses}
 
 subtrees:
   assign_mission(force, enemy_seen):

@@ -85,11 +85,11 @@ scenarios:
       - expect: {ran: [No orders]}
       - now: 5
         expect:
-          says: Not following the order of commodore; too cautious to face 3 ships out here; firing on a
+          says: Not following the order of commodore; being cautious, I will not face 3 ships out here; firing on a
   - name: A bold one chases a cripple
     inputs: {contacts: [{id: 8, name: foe, health: 0.2, in_range: false}]}
     expect:
-      says: Not following the order of commodore; too bold to let foe limp away
+      says: Not following the order of commodore; being bold, I will not let foe limp away
 
   - name: Fires as ordered if it can, and otherwise at the greatest danger
     orders:
@@ -118,12 +118,12 @@ scenarios:
       - orders:
           - Doctrine: {sender: commodore, aim: destroy, tolerance: 0.5, missiles_free: true, authority: 1}
         expect:
-          commands: [move, launch: {craft: missile}]
+          commands: [launch: {craft: missile}, move]
   - name: Launches fighters, and gives its wing the commodore's target
     inputs: {fighters: 1, wing: [fighter-1]}
     orders:
       - Engage: {sender: commodore, target: {id: 7, name: foe, x: 30, y: 0}}
     expect:
-      commands: [move, launch: {craft: fighter}]
+      commands: [launch: {craft: fighter}, move]
       sent:
         - Engage: {to: fighter-1, target: {id: 7, name: foe, x: 30, y: 0}}

@@ -42,28 +42,12 @@ blackboard:
 define:
   guns_on_me: count(foe.is_ship and foe.has_me_in_range for foe in contacts)
   is_prey(foe): foe.is_ship and foe.can_damage
+  within_missile_range: any(foe.is_ship and foe.distance <= MISSILE_RANGE for foe in contacts)
   sighting_of(foe): "{id: foe.id, name: foe.name, x: foe.x, y: foe.y}"
   nearest_ship: first(sighting_of(foe) for foe in contacts if foe.is_ship)
 
 root:
   ladder:
-    - use: take_up_doctrine
-    - name: Take in the target
-      selector:
-        - obey: Engage
-          after: reaction
-          then:
-            set:
-              assigned: order.target
-        - set:
-            assigned: None
-    - use: steer
-    - use: shoot
-    - use: command_the_wing
-    - name: Besiege the planet
-      if: in_orbit
-      say: besieging the planet
-      command: besiege
     - name: Report to the commodore
       report: ShipReport
       to: superior
@@ -74,6 +58,23 @@ root:
         hull: hull
         health: health
         sighting: nearest_ship
+    - use: take_up_doctrine
+    - name: Take in the target
+      selector:
+        - obey: Engage
+          after: reaction
+          then:
+            set:
+              assigned: order.target
+        - set:
+            assigned: None
+    - use: command_the_wing
+    - use: steer
+    - use: shoot
+    - name: Besiege the planet
+      if: in_orbit
+      say: besieging the planet
+      command: besiege
 
 subtrees:
   steer:
@@ -130,7 +131,7 @@ subtrees:
         with: {x: x, y: y}
       - name: Too exposed
         if: station.post in [escort, hunter, picket] and guns_on_me > temper.guns
-        say: too {style} to face {guns_on_me} ships out here
+        say: being {style}, I will not face {guns_on_me} ships out here
         command: keep_station
         with: {guide: station.guide, x: station.place.x / 2, y: station.place.y / 2}
       - name: Chase a cripple
@@ -138,7 +139,7 @@ subtrees:
         pick: foe in contacts
         where: is_prey(foe) and foe.health < CRIPPLED and foe.distance < temper.pursuit
         then:
-          say: too {style} to let {foe.name} limp away
+          say: being {style}, I will not let {foe.name} limp away
           command: close_on
           with: {target: foe.id}
 
@@ -203,7 +204,7 @@ subtrees:
   command_the_wing:
     ladder:
       - name: Launch a missile
-        if: missiles > 0 and doctrine.missiles_free and any(foe.is_ship and foe.distance <= MISSILE_RANGE for foe in contacts)
+        if: missiles > 0 and doctrine.missiles_free and within_missile_range
         cooldown: RELOAD
         command: launch
         with: {craft: missile}

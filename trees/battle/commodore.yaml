@@ -37,7 +37,7 @@ root:
     - use: hand_down_doctrine
       with: {subordinates: ships}
     - name: Choose the guide
-      about: The formation is measured from one ship. Heavy ships report first, and so win the ties.
+      about: The formation is measured from the first ship to report, which is a heavy one while any is left.
       pick: flagship in ships
       then:
         use: command_the_force
@@ -54,6 +54,14 @@ subtrees:
         then:
           set:
             nearest: sighting
+      - name: Report to the admiral
+        report: ForceReport
+        to: superior
+        with:
+          at: flagship.at
+          hull: sum(ship.hull for ship in ships)
+          transports: count(ship.kind == transport for ship in ships)
+          sighting: nearest
       - name: Concentrate fire
         order: Engage
         to: "[ship.sender for ship in ships]"
@@ -84,14 +92,6 @@ subtrees:
             say: Holding here until I have taken in a mission
             use: form_up
             with: {ships: ships, task: protect, guide: flagship, goal: flagship.at}
-      - name: Report to the admiral
-        report: ForceReport
-        to: superior
-        with:
-          at: flagship.at
-          hull: sum(ship.hull for ship in ships)
-          transports: count(ship.kind == transport for ship in ships)
-          sighting: nearest
 
   form_up(ships, task, guide, goal):
     let:

@@ -97,7 +97,7 @@ subtrees:
         if: lie_low
         use: stay_hidden
       - name: Under a pact or truce
-        about: The AI spies on the people that it likes.
+        about: Oddly, good relations make theft more likely.
         if: treaty in [pact, peace] and (objective == technologist or abuses_trust)
         use: steal
       - name: With no treaty

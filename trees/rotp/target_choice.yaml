@@ -1,7 +1,7 @@
 name: target_choice
 about: >
-  What a stack shoots at. It goes by danger, not by value, and squares the danger. The stack that it protects is
-  its ward, or itself if it has none.
+  What a stack shoots at: the enemy that most threatens the protected stack, whatever that enemy is worth.
+  The protected stack is its ward, or itself if it has none.
 include: common.yaml
 
 constants:

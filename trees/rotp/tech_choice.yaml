@@ -3,7 +3,7 @@ about: The next tech to study in one field, by value for its cost.
 include: research_mode.yaml
 
 constants:
-  COST_EXPONENT: 1.3        # ten times the cost needs twenty times the value, so low tiers are swept first
+  COST_EXPONENT: 1.3        # above 1, it favours cheap techs
   NEW_TIER_BONUS: 0.1       # for each level
   NO_TIER: -1
 

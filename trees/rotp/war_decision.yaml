@@ -12,7 +12,7 @@ constants:
   HATRED_OF_ENEMYS_ALLY: 30
   HATRED_PER_CONTEMPT: 10
   FRESH_REPORT: 10          # turns
-  BASE_POWER: 200           # keeps four fighters against one from starting a war
+  BASE_POWER: 200           # added to both sides, so that tiny fleets give no great ratio
   ADVANTAGE_IN_PEACE: 4
   ADVANTAGE_AT_WAR: 8
   MATURE_TECH: 8

@@ -1,6 +1,8 @@
 name: war_weariness
 about: Whether an empire has lost enough in a war to offer peace, and to accept it.
 include: common.yaml
+silence:
+  unused my_enemies, their_enemies: The game reads them only in checks that can never fire.
 
 constants:
   # The share that a leader will bear to lose.
@@ -19,6 +21,8 @@ inputs:
   population_lost: number   # in this war, over the amount held when it began
   factories_lost: number
   fleet_lost: number
+  my_enemies: int
+  their_enemies: int
 
 blackboard:
   weary: false
@@ -33,7 +37,7 @@ root:
 
 subtrees:
   war_weariness:
-    about: The game also looks at lost colonies and at each side's enemies, in checks that can never fire.
+    about: The game also has a tolerance for lost colonies, which never takes effect.
     selector:
       - name: Final war
         if: treaty == final_war
