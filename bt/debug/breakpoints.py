@@ -9,6 +9,7 @@ from py_trees.common import Status
 
 from bt.debug.conditions import Condition
 from bt.debug.session import Session
+from bt.debug.timeline import Timeline
 from bt.errors import Error
 from bt.language.definition import Definition, Node
 from bt.record.tick import Tick
@@ -91,23 +92,27 @@ class Hit:
 
 
 class _Follower:
-    """Goes through one agent's ticks in order, so that each is rebuilt once."""
+    """Goes through one agent's ticks in order, from a moment on, so that each is rebuilt once."""
 
-    def __init__(self, agent: RecordedAgent) -> None:
-        self._agent, self._ticks = agent, iter(list[Tick]())
-        self._last: Tick | None = None
+    def __init__(self, agent: RecordedAgent, timeline: Timeline, moment: int) -> None:
+        self._agent, self._timeline = agent, timeline
+        seen = timeline.tick_of(agent, moment)
+        self._ticks = agent.replay(seen or 0)
+        self._last = None if seen is None else next(self._ticks)
+        self._next: Tick | None = None
 
-    def pair(self, number: int) -> tuple[Tick | None, Tick]:
-        """The tick before that one, and that one."""
-        before = self._last
-        if not before or before.number != number - 1:
-            self._ticks = self._agent.replay(number - 1)
-            before = next(self._ticks) if number - 1 in self._agent.ticks else None
-        if not (tick := next(self._ticks, None)):  # the recording has grown since
-            self._ticks = self._agent.replay(number)
-            tick = next(self._ticks)
-        self._last = tick
-        return before, tick
+    def up_to(self, moment: int) -> Iterator[tuple[Tick | None, Tick]]:
+        """Each new tick, after the one before it."""
+        while (tick := self._peek()) and self._timeline.has_passed(self._agent, tick, moment):
+            yield self._last, tick
+            self._last, self._next = tick, None
+
+    def _peek(self) -> Tick | None:
+        self._next = self._next or next(self._ticks, None)
+        if not self._next:  # the recording may have grown since
+            self._ticks = self._agent.replay(self._last.number + 1 if self._last else 0)
+            self._next = next(self._ticks, None)
+        return self._next
 
 
 class Breakpoints:
@@ -115,7 +120,8 @@ class Breakpoints:
         self.all: list[Breakpoint] = []
         self.watched: set[str] = set()
         """The names of the units that the last check looked at."""
-        self._followers: dict[RecordedAgent, _Follower] = {}
+        self._followers: dict[tuple[Timeline, int], dict[RecordedAgent, _Follower]] = {}
+        """By where they stand, which is of use only if the next check goes on from there."""
 
     def toggle(self, wanted: Breakpoint) -> bool:
         """Add it or, if it is there, take it away. True if it was added."""
@@ -131,15 +137,18 @@ class Breakpoints:
     def check(self, session: Session) -> Iterator[list[Hit]]:
         """The hits on coming to the session's moment from the one before, a unit at a time."""
         timeline, moment, followers = session.timeline, session.moment, {}
+        earlier = self._followers.pop((timeline, moment - 1), {})
         fitting: dict[tuple[str, str], list[Breakpoint]] = {}
         for unit in session.units() if self.all else ():
             if (cast := (unit.side, unit.role)) not in fitting:
                 fitting[cast] = [one for one in self.all if one.fits(unit.tree(timeline.tick_of(unit, moment)))]
             if not (own := [one for one in fitting[cast] if one.unit in (None, unit)]):
                 continue
-            follower = followers[unit] = self._followers.get(unit) or _Follower(unit)
-            seen, last = timeline.tick_of(unit, moment - 1), timeline.tick_of(unit, moment)
-            for number in range(unit.ticks.start if seen is None else seen + 1, 0 if last is None else last + 1):
-                before, tick = follower.pair(number)
-                yield [Hit(one, unit, number) for one in own if one.holds(tick) and not (before and one.holds(before))]
-        self._followers, self.watched = followers, {unit.name for unit in followers}
+            follower = followers[unit] = earlier.get(unit) or _Follower(unit, timeline, moment - 1)
+            yield [
+                Hit(one, unit, tick.number)
+                for before, tick in follower.up_to(moment)
+                for one in own
+                if one.holds(tick) and not (before and one.holds(before))
+            ]
+        self._followers, self.watched = {(timeline, moment): followers}, {unit.name for unit in followers}

@@ -1,7 +1,9 @@
 """The moments that one can step through, and each agent's tick at each of them."""
 
+from functools import lru_cache
 from typing import Protocol
 
+from bt.record.tick import Tick
 from bt.recording import RecordedAgent, Recording, Turn
 
 
@@ -18,6 +20,9 @@ class Timeline(Protocol):
 
     def tick_of(self, agent: RecordedAgent, moment: int) -> int | None:
         """Its last tick by then, if it has had one."""
+
+    def has_passed(self, agent: RecordedAgent, tick: Tick, moment: int) -> bool:
+        """Whether that tick has happened by then."""
 
     def has(self, agent: RecordedAgent, moment: int) -> bool:
         """Whether to list it then."""
@@ -47,6 +52,9 @@ class Turns:
     def tick_of(self, agent: RecordedAgent, moment: int) -> int | None:
         return agent.tick_in(moment)
 
+    def has_passed(self, agent: RecordedAgent, tick: Tick, moment: int) -> bool:
+        return agent.turn_of(tick.number) <= moment
+
     def has(self, agent: RecordedAgent, moment: int) -> bool:
         if not (ticks := agent.ticks):
             return False
@@ -63,7 +71,7 @@ class OwnTicks:
 
     def __init__(self, agent: RecordedAgent) -> None:
         self._agent = agent
-        self._time: tuple[int, float | None] = -1, None
+        self._now = lru_cache(4)(lambda moment: agent.tick(moment).now)
 
     @property
     def moments(self) -> range:
@@ -73,15 +81,13 @@ class OwnTicks:
         return None
 
     def now(self, moment: int) -> float | None:
-        if self._time[0] != moment:
-            self._time = moment, self._agent.tick(moment).now
-        return self._time[1]
+        return self._now(moment)
 
     def tick_of(self, agent: RecordedAgent, moment: int) -> int | None:
-        if agent is self._agent:
-            return moment
-        now = self.now(moment)
-        return agent.tick_at(moment if now is None else now)
+        return moment if agent is self._agent else agent.tick_at(self.now(moment) or 0)
+
+    def has_passed(self, agent: RecordedAgent, tick: Tick, moment: int) -> bool:
+        return tick.number <= moment if agent is self._agent else (tick.now or 0) <= (self.now(moment) or 0)
 
     def has(self, agent: RecordedAgent, moment: int) -> bool:
         return bool(agent.ticks)

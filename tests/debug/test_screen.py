@@ -190,3 +190,11 @@ def test_in_a_real_terminal(tmp_path):
         tmux("kill-session")
     kept = Recording(tmp_path / "kept.btr")
     assert (kept.finished, len(kept.turns), kept.about["seed"]) == (True, 2, 2)
+
+
+@in_loop
+async def test_a_value_too_long_for_its_row_is_spelled_out(recorded):
+    tree = f"blackboard: {{motto: {'very ' * 12}long indeed}}\nroot: {{wait: 9}}"
+    async with debugging(recorded(tree=tree)) as user:
+        await user.press("v", see="motto very")
+        await user.press("down", "down", see="long indeed")

@@ -30,6 +30,7 @@ from bt.text import nearest, suggest
 @options.seating_options
 @options.engine_option
 @options.record_option
+@click.option("--watch", is_flag=True, help="Open the game's window too, if the world has one.")
 @options.plugin_option
 def command(
     source: str,
@@ -44,6 +45,7 @@ def command(
     seating: list[Any],
     engine: str,
     record: str | None,
+    watch: bool,
 ) -> None:
     """Open the debugger on a live match, a recording, or a recording that a game is still writing.
 
@@ -67,7 +69,7 @@ def command(
     with ExitStack() as stack:
         stack.enter_context(playing())
         if is_recording(source):
-            if constants or settings or trees or seating or record or ticks or seed is not None:
+            if constants or settings or trees or seating or record or ticks or watch or seed is not None:
                 raise click.UsageError("A recording cannot be changed: give only --agent, --tick and --node with it.")
             shown: Recording | LiveMatch = Recording(source)
         else:

@@ -45,6 +45,7 @@ KEYS = [
     _key("M", "zoom_map", "M", "enlarge the map"),
     _key("question_mark", "help", "?", "", "keys"),
     _key("q", "app.quit", "q", "quit", "quit"),
+    _key("ctrl+c", "app.quit"),
 ]
 
 

@@ -29,7 +29,7 @@ _COLOURS = {
     "cyan": "#5fd7d7",
     "orange": "#ffaf5f",
 }
-_GROUND = {"#": ("▒", "#6c6c6c"), "~": ("~", "#3a6ea5"), ":": ("·", "#6c6c6c")}
+_GROUND = {"#": ("▒", "#585858"), "~": ("~", "#3a6ea5"), ":": ("·", "#6c6c6c")}
 
 
 def colour_of(side: str | None, session: Session) -> str:
