@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
 
+from bt.errors import Error
 from bt.explain.steps import Test, spoken
 from bt.language.definition import Definition
 from bt.nodes.letters import worded
@@ -52,6 +53,11 @@ def compare_decisions(old: Definition, new: Definition, footage: Footage) -> Dec
     found: dict[RecordedAgent, Divergence] = {}
     for recorded, tick in _in_order_of_play(footage):
         was, now = (cast.play(recorded, tick) for cast in casts)
+        if was.error and not tick.error:  # else both trees would fail alike, and seem to agree
+            raise Error(
+                f"tick {tick.number} of {recorded.name} cannot be replayed, since the old tree fails where the "
+                f"recorded one did not: {was.error}. A recording holds only the declared inputs"
+            )
         result.ticks += 1
         result.unfaithful += _orders(was.plan.commands) != _orders(tick.plan.commands)
         if differences := _differences(was, now):

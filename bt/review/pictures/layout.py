@@ -59,7 +59,7 @@ class Block:
 
 
 def arrange(title: str, panels: Mapping[str, tuple[str, Shape]], notes: int, sizes: Sizes) -> Block:
-    """Of the sheets of many heights, the one that is largest when fitted to a screen.
+    """Of the sheets of many heights, the one that must shrink least to fit a screen, and then the narrowest.
 
     Each panel, by the name of its frame, is the name of its heading and the shape under it. The last few are
     `notes`, which go wherever there is a gap.
@@ -101,7 +101,7 @@ def arrange(title: str, panels: Mapping[str, tuple[str, Shape]], notes: int, siz
 
     ideal = (width * sum(sizes[shape.name][1] + _GAP for shape, _ in shapes) * _SCREEN[1] / _SCREEN[0]) ** 0.5
     sheets = (sheet(max(ideal, _SCREEN[1] * 0.7) * 1.02**step) for step in range(40))
-    return min(sheets, key=lambda block: max(block.width / _SCREEN[0], block.height / _SCREEN[1]))
+    return min(sheets, key=lambda one: (max(1, one.width / _SCREEN[0], one.height / _SCREEN[1]), one.width))
 
 
 def route(parent: Rectangle, child: Rectangle) -> list[tuple[float, float]]:

@@ -41,7 +41,7 @@ def tokens(text: str) -> list[str]:
 
 def rows_of(node: Node) -> list[Row]:
     """In the order in which they take effect, so guards come first; what the unit says is last."""
-    return [row for part in sorted(node.parts, key=lambda part: part.speaks) for row in _rows(node, part)]
+    return [row for part in sorted(node.parts, key=lambda part: _only_speaks(node, part)) for row in _rows(node, part)]
 
 
 def one_line(item: Item) -> str:
@@ -100,8 +100,12 @@ def _rows(node: Node, part: Part) -> Iterator[Row]:
             yield from (Row(role, key, with_values(text, constants), text) for text in texts)
 
 
+def _only_speaks(node: Node, part: Part) -> bool:
+    return part.speaks and part is not node.kind
+
+
 def _role(node: Node, part: Part, key: str, field: Field) -> Role:
-    if part.speaks:
+    if _only_speaks(node, part):
         return "words"
     if field.holds == "expression" and any(name == key and term.type.form == "bool" for name, term in part.terms):
         return "test"

@@ -119,6 +119,13 @@ def test_a_new_input_cannot_be_replayed(replay):
         replay(TRUCK, three_trucks, "power: number", "power: number, danger: bool")
 
 
+def test_a_tree_that_needs_more_of_the_game_than_its_inputs_is_refused(tmp_path):
+    with start_match("search", engine="fused") as match, bt.start_recording(tmp_path / "game.btr", match):
+        match.play(10)
+    with pytest.raises(bt.Error, match="cannot be replayed"):
+        bt.diff("search", "search", on=tmp_path / "game.btr")
+
+
 def test_a_real_match_replays_faithfully(tmp_path):
     with start_match("skirmish", engine="fused") as match, bt.start_recording(tmp_path / "game.btr", match):
         match.play(100)
