@@ -2,6 +2,7 @@ from math import ceil, floor
 from typing import Any
 
 from bt.language.definition import Field
+from bt.language.document import is_empty
 from bt.language.reader import NodeReader
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import RUNNING, SUCCESS, block, branch, lines
@@ -26,6 +27,7 @@ class Buy(Kind):
     """
 
     speaks = True
+    lasts = True
     fields = {
         "buy": Field("text", "What it is, as in `a shipyard`, with `{expression}` holes."),
         "price": Field("expression", "What it costs, worked out each tick while saving.", required=True),
@@ -34,6 +36,8 @@ class Buy(Kind):
 
     def read(self, node: NodeReader) -> None:
         self.wish = node.template("buy")
+        if is_empty(node.values["buy"]):
+            node.problem("buy", "'buy' needs words for what it buys", "write  buy: a shipyard")
         if "price" in node.values:
             self.price = node.number("price", low=0)
         self.wallet = next(filter(None, (above.part(Wallet) for above in node.node.path)), None)

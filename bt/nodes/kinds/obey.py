@@ -18,6 +18,7 @@ class Obey(Kind):
     A new order halts `then` and starts it afresh, in the same tick.
     """
 
+    lasts = True
     fields = {
         "obey": Field("text", "A type declared under `types`."),
         "as": Field("text", "What `then` calls the order; `order` unless given."),
