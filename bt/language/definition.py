@@ -36,6 +36,8 @@ class Part(ABC):
     key: ClassVar[str]
     sees_working_values: ClassVar[bool] = False
     """Whether it can use the node's `let` although it stands outside it."""
+    lasts = False
+    """Whether it can keep a node running, even if the node's children do not."""
     speaks: ClassVar[bool] = False
     """Whether it adds to what the unit says."""
 

@@ -168,6 +168,7 @@ def test_a_mistake_in_a_node(write, node, at, words):
         ("define: {unused: nothing}\nroot: {wait: 1}", 1, "unknown name"),
         ("subtrees: {unused: {wait: nothing}}\nroot: {wait: 1}", 1, "unknown name"),
         ("subtrees:\n  a: {use: b}\n  b: {use: a}\nroot: {use: a}", 3, "a -> b -> a"),
+        ("types: {A: {x: int}}\ninputs: {all: 'list[A]'}\nroot: {pick: a in all, then: {wait: 1}}", 3, "has no 'id'"),
         ("include: gone.yaml\nroot: {wait: 1}", 1, "there is no file"),
     ],
 )

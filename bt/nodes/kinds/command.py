@@ -37,6 +37,7 @@ class Command(Kind):
         optional = [name for name, kind in (parameters or {}).items() if kind.optional]
         self.arguments = node.arguments(f"the command '{self.name}'", parameters, optional)
         self.until = node.condition("until", awaiting=True) if "until" in node.values else None
+        self.lasts = self.until is not None
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
         arguments = table_for_game(b, self.arguments)

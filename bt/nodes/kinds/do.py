@@ -14,6 +14,7 @@ from bt.text import suggest
 class Do(Kind):
     """Runs a Python action that the game has registered: a function, a generator or a py_trees Behaviour."""
 
+    lasts = True
     fields = {
         "do": Field("text", "The action's name."),
         "with": Field("expressions", "Its arguments, fixed on entry."),

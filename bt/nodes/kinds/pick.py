@@ -13,8 +13,8 @@ from bt.nodes.kinds.selection import Selection, identity
 class Pick(Selection):
     """Runs `then` with the item of highest `best` among those passing `where`; fails if there is none.
 
-    The choice is made on entry. While `then` runs, the item is found again by its `id` each tick (or by its
-    value, if it has none); if it is gone, the branch is halted and fails.
+    The choice is made on entry. While `then` runs, the item is found again by its `id` each tick (a number or
+    a text by its value); if it is gone, the branch is halted and fails.
     """
 
     fields = {
@@ -27,6 +27,12 @@ class Pick(Selection):
     def read(self, node: NodeReader) -> None:
         self.read_selection(node)
         node.child("then")
+        record = self.item.type
+        if record.name and record.fields and "id" not in record.fields:
+            inside = (part for child in node.node.children for one in child.walk() for part in one.parts)
+            if any(part.lasts for part in inside):
+                message = f"{record.name} has no 'id', so the picked one could not be found again while 'then' runs"
+                node.problem("pick", message, f"add an 'id' field to {record.name}")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
         item, items = b.home(self.item), b.value(self.items)

@@ -9,6 +9,7 @@ from bt.text import show
 class Wait(Kind):
     """Runs until that much game time has passed, then succeeds."""
 
+    lasts = True
     fields = {"wait": Field("expression", "The duration, fixed on entry.")}
 
     def read(self, node: NodeReader) -> None:

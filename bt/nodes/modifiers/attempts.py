@@ -11,6 +11,7 @@ from bt.text import show
 
 
 class Attempts(Modifier):
+    lasts = True
     again_after: ClassVar[int]
     """The status that calls for another attempt."""
 
