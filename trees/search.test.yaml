@@ -6,7 +6,7 @@ inputs:
   free_sites: 0
   shipyards: 1
   turns_left: 100
-  my_enemies: 0
+  my_fleet: 0
   prices: {mine: 16, fighter: 5, shipyard: 400, science: 25}
 
 scenarios:
@@ -18,6 +18,9 @@ scenarios:
   - name: Then fighters
     inputs: {shipyards: 2}
     expect: {commands: [{buy: {item: fighter, count: 80}}]}
+  - name: Then research
+    inputs: {shipyards: 2, my_fleet: 10000}
+    expect: {commands: [{buy: {item: science, count: 16}}]}
   - name: It saves for its choice
     inputs: {minerals: 120}
     expect: {commands: [], says: "saving for a shipyard: 120 of 400"}

@@ -1,20 +1,22 @@
 name: search
 about: >
   A treasurer who looks ahead before each purchase. With a BUDGET of 0 it takes the options in the order written:
-  mines while there is room, then shipyards, then fighters.
+  mines while there is room, then shipyards and fighters up to their limits, then research.
 include: empire/purchases.yaml
 
 constants:
   BUDGET: 100               # lines of play tried for each decision
   DEPTH: 3                  # purchases in a line
-  PEACE_HORIZON: 80         # turns that the model looks ahead
-  WAR_HORIZON: 30
+  HORIZON: 65               # turns that the model looks ahead
+  SMALL_FLEET: 100          # in BC
+  RESEARCH_PER_POINT: 1500  # BC of research that are worth one point of safety
   MOST_SHIPYARDS: 2
-  BATCH: 3                  # turns of income in each purchase of mines or fighters
+  MOST_FLEET: 10000
+  BATCH: 3                  # turns of income in each purchase
 
 inputs:
   turns_left: int
-  my_enemies: int
+  my_fleet: number
 
 blackboard:
   pot: 0
@@ -22,7 +24,7 @@ blackboard:
 define:
   batch(item): as_many_as(max(minerals, BATCH * mineral_income), item)
   new_mines: min(free_sites, batch(mine))
-  horizon: min(turns_left, WAR_HORIZON if my_enemies > 0 else PEACE_HORIZON)
+  safety(fleet): log(1 + fleet / SMALL_FLEET)       # the first ships count for most
 
 root:
   split: minerals
@@ -31,8 +33,9 @@ root:
       wallet: pot
       share: 1
       model: forecast
-      with: {turns: horizon}
-      value: outcome.fleet_turns / horizon        # the average fleet, so ships count for more the sooner they come
+      with:
+        turns: min(HORIZON, turns_left)
+      value: sum(safety(my_fleet + added) for added in outcome.fleets) + outcome.research / RESEARCH_PER_POINT
       budget: BUDGET
       depth: DEPTH
       search:
@@ -51,6 +54,7 @@ root:
             command: buy
             with: {item: shipyard, count: 1}
         - name: Launch fighters
+          if: my_fleet < MOST_FLEET
           buy: fighters
           price: prices.fighter * batch(fighter)
           then:
@@ -58,3 +62,11 @@ root:
             with:
               item: fighter
               count: batch(fighter)
+        - name: Fund research
+          buy: research
+          price: prices.science * batch(science)
+          then:
+            command: buy
+            with:
+              item: science
+              count: batch(science)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bt.worlds.empire import rules
 
 _FIGHTER = rules.HULLS["fighter"].cost
+_STEP = 3  # turns
 
 
 class Forecast(NamedTuple):
@@ -21,7 +22,8 @@ class Forecast(NamedTuple):
     shipyards: int
     ship_spending: float
     fleet: float = 0
-    fleet_turns: float = 0
+    fleets: tuple[float, ...] = ()
+    """The fleet in each turn played."""
     research: float = 0
 
     def after(self, command: str, args: Mapping[str, Any], random: Random) -> "Forecast | None":
@@ -35,7 +37,7 @@ class Forecast(NamedTuple):
         turns = 1 + (ceil((cost - self.minerals) / self.mines) if cost > self.minerals else 0)
         if turns > self.turns:
             return None
-        mines, built = count * (item == "mine"), turns * self.ship_spending * rules.shipbuilding(self.shipyards)
+        mines, pace = count * (item == "mine"), self.ship_spending * rules.shipbuilding(self.shipyards)
         return Forecast(
             self.turns - turns,
             self.minerals + turns * self.mines - cost + mines,
@@ -43,26 +45,22 @@ class Forecast(NamedTuple):
             self.sites - mines,
             self.shipyards + count * (item == "shipyard"),
             self.ship_spending,
-            self.fleet + built + count * _FIGHTER * (item == "fighter"),
-            self.fleet_turns + turns * (self.fleet + built / 2),
+            self.fleet + turns * pace + count * _FIGHTER * (item == "fighter"),
+            self.fleets + tuple(self.fleet + turn * pace for turn in range(turns)),
             self.research + cost * rules.MINERAL * (item == "science"),
         )
 
-    def outcome(self) -> dict[str, float]:
-        """What has been added by the last turn, with minerals that are left counted as the fighters they would buy.
+    def outcome(self) -> dict[str, Any]:
+        """`research` is the BC added by the end, and `fleets` the BC of warships added by every few turns.
 
-        `fleet` and `research` are in BC; `fleet_turns` is the fleet summed over the turns, so early ships count more.
+        After the last command, minerals are counted as the fighters that they would buy.
         """
         rate = _FIGHTER / rules.price("fighter", self.shipyards)
-        fleet = self.fleet + self.minerals * rate
-        built = self.turns * (self.mines * rate + self.ship_spending * rules.shipbuilding(self.shipyards))
-        return {
-            "mines": self.mines,
-            "shipyards": self.shipyards,
-            "research": self.research,
-            "fleet": fleet + built,
-            "fleet_turns": self.fleet_turns + self.turns * (fleet + built / 2),
-        }
+        fleet, played = self.fleet + self.minerals * rate, len(self.fleets)
+        pace = self.mines * rate + self.ship_spending * rules.shipbuilding(self.shipyards)
+        rest = [fleet + turn * pace for turn in range(-played % _STEP, self.turns, _STEP)]
+        fleets = [*self.fleets[::_STEP], *rest]
+        return {"mines": self.mines, "shipyards": self.shipyards, "research": self.research, "fleets": fleets}
 
 
 def forecast(view: Mapping[str, Any], turns: int) -> Forecast:
