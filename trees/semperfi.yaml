@@ -20,6 +20,12 @@ constants:
   DEFENCES_EACH: 2
   OPENING: 5
 
+tune:                               # what `bt tune` may try
+  LOW_POWER: 100 to 1000 by 25
+  HIGH_POWER: 250 to 2000 by 50
+  MIN_TRUCKS: 2 to 10
+  MAX_TRUCKS: 4 to 15
+
 types:
   Well: {id: text, taken: bool, distance: number, threat_distance: number}
   Gateway: {id: text, defences: int, home_distance: number, enemy_start_distance: number, threat_distance: number}

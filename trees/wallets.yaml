@@ -20,6 +20,20 @@ constants:
   LATE_SCIENCE: 35
   LATE_YARDS: 10
 
+tune:                       # what `bt tune` may try
+  EARLY_MINING: 0 to 100 by 5
+  EARLY_FLEET: 0 to 100 by 5
+  EARLY_SCIENCE: 0 to 100 by 5
+  EARLY_YARDS: 0 to 100 by 5
+  MID_MINING: 0 to 100 by 5
+  MID_FLEET: 0 to 100 by 5
+  MID_SCIENCE: 0 to 100 by 5
+  MID_YARDS: 0 to 100 by 5
+  LATE_MINING: 0 to 100 by 5
+  LATE_FLEET: 0 to 100 by 5
+  LATE_SCIENCE: 0 to 100 by 5
+  LATE_YARDS: 0 to 100 by 5
+
 blackboard:
   for_mining: 0
   for_fleet: 0

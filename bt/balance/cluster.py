@@ -1,11 +1,12 @@
 """Playing matches on a Dask cluster."""
 
 import logging
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from distributed import Client, KilledWorker, as_completed
+import distributed
 
 from bt.balance.fixtures import Fixture
 from bt.balance.kit import VERSION, Kit
@@ -15,6 +16,7 @@ from bt.errors import Error
 from bt.matches import Setup
 from bt.worlds import find_world
 
+_dask: Any = distributed  # which has no annotations
 _SECONDS_TO_CONNECT = 10
 _AHEAD = 4
 """Matches sent for each thread of the cluster, so that none waits for its next."""
@@ -27,13 +29,15 @@ class Cluster:
         self._kit, self._address = kit, address
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what goes wrong is raised too
         try:
-            self._client: Any = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+            self._client = _dask.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise Error(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        if not self._client.nthreads():
+            print("The cluster has no workers yet; waiting for one.", file=sys.stderr)
 
     def play(self, fixtures: Iterable[Fixture]) -> Iterator[tuple[Fixture, Outcome]]:
         """In the order in which they end. A fault of the cluster is raised, and is no match's result."""
-        waiting, sent, ending = iter(fixtures), dict[Any, Fixture](), as_completed(loop=self._client.loop)
+        waiting, sent, ending = iter(fixtures), dict[Any, Fixture](), _dask.as_completed(loop=self._client.loop)
         try:
             while True:
                 room = _AHEAD * max(1, sum(self._client.nthreads().values())) - len(sent)
@@ -55,7 +59,7 @@ class Cluster:
 def _outcome(future: Any) -> Outcome:
     try:
         outcome: Outcome = future.result()
-    except KilledWorker:
+    except _dask.KilledWorker:
         return Outcome(error="each worker that played it died")
     return outcome
 

@@ -59,9 +59,11 @@ class Fixture(NamedTuple):
     def seat(self) -> int:
         """The variant's, from 1."""
         pairing = self.pairing
-        return (
-            self.seed % len(pairing.seats) + 1 if pairing.seats else [*pairing.setup.sides].index(pairing.sides[0]) + 1
-        )
+        if pairing.seats:
+            return self.seed % len(pairing.seats) + 1
+        if setting := _seat_setting(pairing.setup):
+            return int(pairing.setup.settings.get(setting, 0)) + 1
+        return list(pairing.setup.sides).index(pairing.sides[0]) + 1
 
     @property
     def setup(self) -> Setup:
@@ -85,7 +87,7 @@ class Tournament:
 
     def pairings(self, axes: Sequence[Axis], seeds: int, round_robin: bool = False) -> list[Pairing]:
         """Each mix of the axes' values against the match's other sides or, in a round robin, against each other."""
-        _check_size(prod(map(len, axes)) * seeds)
+        check_size(prod(map(len, axes)) * seeds)
         self.check(axes)
         varied = {axis[0][:2] for axis in axes if len(axis) > 1}
         if round_robin:
@@ -95,7 +97,11 @@ class Tournament:
     def check(self, axes: Sequence[Axis]) -> None:
         """Try each value once, so that a slip is one message now and not a crash in every match."""
         firsts = [axis[0] for axis in axes]
+        first_side = next(iter(self.setup.sides))
+        things = [(one.option, one.side or first_side, one.key) for one in firsts]
         for number, axis in enumerate(axes):
+            if things[number] in things[:number]:
+                raise Error(f"{axis[0].key or '--' + axis[0].option} is given twice; part its values with commas")
             if len(texts := [change.text for change in axis]) > len(set(texts)):
                 raise Error(f"{axis[0].name or axis[0].option} has a value twice in {','.join(texts)}")
             for change in axis[1:]:
@@ -110,18 +116,24 @@ class Tournament:
         sides = [side for side in self.setup.sides if side in setup.sides]
         flavours = {change.side: change.value for change in changes if change.option == "flavour"}
         names = [flavours.get(side, side) for side in sides]
-        words = [*_words(changes), *(["--ticks", str(self.ticks)] if self.ticks else [])]
-        plugins = [word for plugin in self.kit.plugins for word in ("--plugin", plugin.name)]
         return Pairing(
             variant=name or _label(shown) or flavours.get("", names[0]),
             against=rival or ", ".join(names[1:]),
             cells={change.name or change.option: _cell(change) for change in shown},
-            words=[self.match, *plugins, *words],
+            words=self.words(changes),
             setup=setup,
             sides=sides,
             seats=_seatings(setup, changes),
             digest=self.kit.digest(setup, sorted(_words([change]) for change in changes)),
         )
+
+    @property
+    def plugin_words(self) -> list[str]:
+        return [word for plugin in self.kit.plugins for word in ("--plugin", plugin.name)]
+
+    def words(self, changes: Iterable[Change]) -> list[str]:
+        """The arguments that give the match with these changes to `bt run`."""
+        return [self.match, *self.plugin_words, *_words(changes), *(["--ticks", str(self.ticks)] if self.ticks else [])]
 
     def _round_robin(self, axes: Sequence[Axis], varied: set[Any], seeds: int) -> list[Pairing]:
         own = [axis for axis in axes if axis[0].option in ("flavour", "tree", "set")]
@@ -133,7 +145,7 @@ class Tournament:
             raise Error(f"a round robin changes both sides: leave '{named.side}' out of {shlex.join(named.words())}")
         if len(variants := list(product(*own))) < 2:
             raise Error("a round robin needs two or more variants, as in --flavour A,B or --tree ROLE=A,B")
-        _check_size(len(variants) * (len(variants) - 1) // 2 * prod(map(len, shared)) * seeds)
+        check_size(len(variants) * (len(variants) - 1) // 2 * prod(map(len, shared)) * seeds)
         first, second = sides[0][0], sides[1][0]
         mirror = [] if any(axis[0].option == "flavour" for axis in own) else [Change("flavour", second, first)]
         pairings = []
@@ -144,9 +156,13 @@ class Tournament:
         return pairings
 
 
+def _seat_setting(setup: Setup) -> str | None:
+    """A world whose sides cannot swap places may name a setting that seats the first, from 0."""
+    return getattr(find_world(setup.world), "SEAT_SETTING", None)
+
+
 def _seatings(setup: Setup, changes: Sequence[Change]) -> list[Change]:
-    sides = list(setup.sides)
-    setting = getattr(find_world(setup.world), "SEAT_SETTING", None)
+    sides, setting = list(setup.sides), _seat_setting(setup)
     if any(change.option == "seats" or change[:2] == ("setting", setting) for change in changes):
         return []
     if setting:
@@ -154,9 +170,9 @@ def _seatings(setup: Setup, changes: Sequence[Change]) -> list[Change]:
     return [Change("seats", "", sides[-seat:] + sides[:-seat]) for seat in range(len(sides))]
 
 
-def _check_size(matches: int) -> None:
+def check_size(matches: int) -> None:
     if matches > MAX_MATCHES:
-        raise Error(f"that makes {matches:,} matches, and the limit is {MAX_MATCHES:,}; bt tune searches wide ranges")
+        raise Error(f"that makes {matches:,} matches, and the limit is {MAX_MATCHES:,}")
 
 
 def _words(changes: Iterable[Change]) -> list[str]:

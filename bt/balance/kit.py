@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bt.balance.plugins import Plugin, loaded_plugins
-from bt.matches import Setup
+from bt.matches import Role, Setup
 from bt.matches.building import world_arguments
 from bt.matches.cast import Shelf, load_cast
 from bt.matches.reloading import FixedTree, short_path
@@ -29,6 +29,8 @@ class Kit(Shelf):
     plugins: list[Plugin]
     bundles: dict[str, bytes] = field(default_factory=dict)
     """Packed, by path."""
+    files: set[Path] = field(default_factory=set)
+    """Those that the bundles were read from."""
     version: str = VERSION
 
     @classmethod
@@ -43,11 +45,7 @@ class Kit(Shelf):
     def digest(self, setup: Setup, *more: object) -> str:
         """The same for the same match, wherever its files lie."""
         sides = [
-            (name, side.constants, side.settings)
-            + tuple(
-                (title, role.constants, role.every, _digest(self._bundle(role.tree)))
-                for title, role in side.roles.items()
-            )
+            (name, side.constants, side.settings, [(title, *self._facts(role)) for title, role in side.roles.items()])
             for name, side in setup.sides.items()
         ]
         code = [plugin.digest for plugin in self.plugins]
@@ -64,9 +62,14 @@ class Kit(Shelf):
         code = tuple(plugin.digest for plugin in self.plugins)
         return _compile(self._bundle(path), msgspec.msgpack.encode(constants or {}), code)
 
+    def _facts(self, role: Role) -> tuple[object, ...]:
+        return role.constants, role.every, _digest(self._bundle(role.tree))
+
     def _bundle(self, path: str) -> bytes:
         if path not in self.bundles:
-            self.bundles[path] = msgspec.msgpack.encode(Bundle.of(load_definition(short_path(Path(path)))))
+            definition = load_definition(short_path(Path(path)))
+            self.files |= {file.source.path for file in definition.files if file.source.path}
+            self.bundles[path] = msgspec.msgpack.encode(Bundle.of(definition))
         return self.bundles[path]
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from bt.balance.fixtures import Fixture
+from bt.balance.fixtures import Fixture, Pairing
 from bt.balance.playing import Outcome
 from bt.errors import Error
 from bt.text import printable, shorten
@@ -31,6 +31,8 @@ class Ledger:
 
     def __init__(self, path: Path, overwrite: bool = False) -> None:
         self.path, self._target = path, path.resolve()
+        if path.suffix.lower() in (".yaml", ".yml", ".py"):
+            raise Error(f"the results are CSV, so name the file {path.stem}.csv, not {path.name}")
         if not self._target.parent.is_dir():
             raise Error(f"cannot write {path}: there is no folder {path.parent}")
         if self._target.exists() and not self._target.is_file():
@@ -56,9 +58,14 @@ class Ledger:
         if stranger := next((row for id, row in self.rows.items() if id not in wanted), None):
             if stranger["id"].partition("_")[0] in {id.partition("_")[0] for id in wanted}:
                 raise Error(f"{self.path} has seed {stranger['seed']}, which this sweep does not; {_OVERWRITE}")
-            raise self.foreign(stranger)
+            raise self._foreign(stranger)
 
-    def foreign(self, row: Row) -> Error:
+    def refuse_unless_it_has(self, pairing: Pairing) -> None:
+        """For a search, which cannot list its matches, but always begins with the same pairing."""
+        if self.rows and not any(id.startswith(f"m{pairing.digest}_") for id in self.rows):
+            raise self._foreign(next(iter(self.rows.values())))
+
+    def _foreign(self, row: Row) -> Error:
         cause = f"its match of {row['variant']} was played with other trees, constants, settings or code"
         return Error(f"{self.path} is from another sweep: {cause}; {_OVERWRITE}")
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 _Z = 1.959964
 _SMALL_T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+_FEWEST_DIFFERENCES = 6
+"""Five coins fall alike one time in 16, however narrow an interval they give."""
 
 
 class Estimate(NamedTuple):
@@ -27,6 +29,12 @@ def mean(values: Sequence[float]) -> Estimate:
     count, middle = len(values), fmean(values)
     spread = _student(count - 1) * stdev(values) / sqrt(count) if count > 1 else inf
     return Estimate(middle, middle - spread, middle + spread)
+
+
+def beyond_chance(differences: Sequence[float]) -> bool:
+    """Whether paired differences lean one way by more than luck explains."""
+    estimate = mean(differences)
+    return sum(map(bool, differences)) >= _FEWEST_DIFFERENCES and not estimate.low <= 0 <= estimate.high
 
 
 def _student(freedom: int) -> float:

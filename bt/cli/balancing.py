@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from rich.box import SIMPLE_HEAD
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
@@ -16,6 +17,7 @@ from bt.balance.referee import Referee
 from bt.balance.standings import Standing, check_metric
 from bt.balance.statistics import Estimate
 from bt.cli.output import console, plain, playing
+from bt.matches.changes import literal
 from bt.text import counted
 
 _BAR = 21
@@ -67,13 +69,19 @@ def show_standings(title: str, standings: Sequence[Standing], metric: str | None
         results["error"] = "Crashed"
     counts = (Column(heading, justify="right", no_wrap=True) for heading in results.values())
     names, rates = Column(overflow="fold"), Column("Win rate (95%)", no_wrap=True)
-    table = Table(names, *counts, rates, box=SIMPLE_HEAD, padding=0, show_edge=False)
-    table.padding = 0, 1, 0, 0
+    table = _table(names, *counts, rates)
     table.add_column(plain(f"{metric} (95%)") if metric else f"0%{'50%':^{_BAR - 4}}"[:-2] + "100%", no_wrap=True)
     for one in standings:
         last = wording(one.metric, False) if metric else _bar(one.win_rate)
         table.add_row(plain(one.name), *(str(one.results[key]) for key in results), wording(one.win_rate, True), last)
     console().print(plain(title, "bold"), table, "", sep="\n")
+
+
+def show_constants(changes: Mapping[str, tuple[Any, Any]]) -> None:
+    table = _table(Column("Constant"), Column("Was", justify="right"), Column("Tuned", justify="right"))
+    for name, values in changes.items():
+        table.add_row(plain(name), *(plain(literal(value)) for value in values))
+    console().print(table, "", sep="\n")
 
 
 def show_crashes(played: Iterable[tuple[Fixture, Row]]) -> None:
@@ -84,6 +92,10 @@ def show_crashes(played: Iterable[tuple[Fixture, Row]]) -> None:
             fixture = next(fixture for fixture, its in crashes if its == error)
             lines += [f"  {error}", f"    {fixture.command('run')}"]
         console(stderr=True).print(plain("\n".join(lines), "yellow"), soft_wrap=True)
+
+
+def _table(*columns: Column) -> Table:
+    return Table(*columns, box=SIMPLE_HEAD, padding=(0, 1, 0, 0), show_edge=False)
 
 
 def _bar(estimate: Estimate | None) -> str:

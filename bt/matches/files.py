@@ -12,6 +12,7 @@ from bt.language.data import DataReader
 from bt.language.document import Item, Mapping, Scalar, as_mapping, as_text, check_keys, describe
 from bt.language.parser import parse
 from bt.language.problems import Problems
+from bt.language.ranges import read_ranges
 from bt.language.source import SHIPPED, read_source
 from bt.matches.setup import MAX_EVERY, Role, Setup, Side, find_tree
 from bt.text import suggest
@@ -22,7 +23,7 @@ MAX_CHAIN = 20
 MAX_SIDES = 64
 MAX_NUMBER = 2**63 - 1
 
-_MATCH_KEYS = ["name", "about", "extends", "world", "settings", "ticks", "seed", "flavours", "sides"]
+_MATCH_KEYS = ["name", "about", "extends", "world", "settings", "ticks", "seed", "flavours", "sides", "tune"]
 _SIDE_KEYS = ["about", "like", "roles", "constants", "settings"]
 _ROLE_KEYS = ["tree", "constants", "every"]
 
@@ -73,6 +74,7 @@ class _Reader:
         self.written = flavours | sides
         for name in sides.keys() & flavours.keys():
             self.problems.add(flavours[name].place, f"'{name}' is both a flavour and a side", "rename one of the two")
+        tune = as_mapping(top.values.get("tune"), "'tune'", self.problems)
         setup = Setup(
             name=self._text(top, "name") or self.path.stem,
             about=self._text(top, "about"),
@@ -82,6 +84,8 @@ class _Reader:
             seed=self._number(top, "seed", base.seed, -MAX_NUMBER, MAX_NUMBER),
             flavours=base.flavours | {name: self._side(name) for name in flavours},
             sides=base.sides | {name: self._side(name) for name in sides},
+            ranges=base.ranges | read_ranges(tune, DataReader(self.problems)),
+            files=[*base.files, str(self.path.resolve())],
         )
         if not setup.world:
             self.problems.add(start, "the match names no world", "add a line such as 'world: skirmish'")

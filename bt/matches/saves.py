@@ -108,4 +108,4 @@ def _with_trees(setup: Setup, change: Callable[[str], str]) -> Setup:
         name: replace(side, roles={title: replace(role, tree=change(role.tree)) for title, role in side.roles.items()})
         for name, side in setup.sides.items()
     }
-    return replace(setup, sides=sides, flavours={})
+    return replace(setup, sides=sides, flavours={}, ranges={}, files=[])

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bt.errors import NotFoundError, Place
+from bt.language.ranges import Range
 from bt.language.source import locate, read_source
 from bt.text import suggest
 
@@ -54,6 +55,10 @@ class Setup(Struct, frozen=True):
     seed: int = 0
     flavours: dict[str, Side] = {}
     about: str = ""
+    ranges: dict[str, Range] = {}
+    """For `bt tune`, by constant of the first side."""
+    files: list[str] = []
+    """The match file, after those that it extends."""
 
     def with_constants(self, constants: Mapping[str, Any], side: str | None = None) -> Self:
         side = side or next(iter(self.sides))

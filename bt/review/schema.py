@@ -26,7 +26,7 @@ def tree_schema() -> Schema:
     """It includes the kinds and modifiers that a game has registered."""
     a_type = {"anyOf": [{"enum": _TYPES}, {"type": ["string", "object"]}]}
     fields = {**_TABLE, "additionalProperties": a_type}
-    shapes = dict.fromkeys([*SECTIONS, "silence"], _TABLE) | {
+    shapes = dict.fromkeys([*SECTIONS, "tune", "silence"], _TABLE) | {
         "name": _TEXT,
         "about": _TEXT,
         "include": {"type": ["string", "array"], "items": {"type": "string"}},

@@ -50,6 +50,8 @@ def check_match(setup: Setup) -> list[Tree]:
     world_arguments(world := find_world(setup.world), setup)
     everyone = setup.seated(setup.flavours | setup.sides)
     check_roles(world, everyone)
+    if setup.ranges:
+        load_cast(setup.with_constants({name: span.samples[0] for name, span in setup.ranges.items()}), "fused")
     cast = load_cast(everyone, "fused")
     return list(dict.fromkeys(live.tree for roles in cast.values() for live in roles.values()))
 

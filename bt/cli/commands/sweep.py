@@ -35,10 +35,8 @@ def _names(_context: click.Context, _option: click.Parameter, words: Iterable[st
 @click.option(
     "--seeds", type=click.IntRange(min=1), default=20, show_default=True, metavar="N", help="For each variant."
 )
-@click.option(
-    "--seed", type=click.IntRange(-(2**62), 2**62), metavar="N", help="The first seed.  [default: the match's]"
-)
-@click.option("--ticks", type=click.IntRange(min=1), metavar="N", help="End each match after N turns, as a draw.")
+@options.first_seed_option
+@options.draw_option
 @click.option("--metric", metavar="NAME", help="Also compare this figure of the world's.")
 @click.option(
     "-o",
