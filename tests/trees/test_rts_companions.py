@@ -5,6 +5,8 @@ import pytest
 import bt
 
 HOME = {"x": 5, "y": 5}
+AT_EASE = HOME | {"home": HOME, "home_distance": 0, "health": 100}
+AT_EASE |= {"threat_distance": 99, "support": 0, "danger": 0, "in_reach": []}
 
 
 def place(id, x, **fields):
@@ -14,7 +16,7 @@ def place(id, x, **fields):
 def briefing(soldiers=0, **changes):
     return {
         "home": HOME,
-        "units": [{"armed": True, "home_distance": 1}] * soldiers,
+        "units": [{"kind": "tank", "armed": True, "home_distance": 1}] * soldiers,
         "enemies": [],
         "enemy_buildings": [],
         "enemy_starts": [place("start", 60, unseen_for=500)],
@@ -37,7 +39,7 @@ class Army:
         for _ in range(3):
             self.now += 1
             self.commander.tick(view, now=self.now)
-            commands += soldier.tick(HOME, now=self.now).commands
+            commands += soldier.tick(AT_EASE, now=self.now).commands
         return commands[-1].args["x"] if commands else None
 
 

@@ -3,6 +3,5 @@ team:
   stance: "gather"
   soft_share: 0.3           # how much of the enemy's army is cyborgs
   short_of_mechanics: false
-  mechanics: 0
   rear: {x: 0, y: 0}
   core: {x: 0, y: 0}        # where the army is thickest

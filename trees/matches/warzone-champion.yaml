@@ -1,5 +1,7 @@
 about: The champion trees against a stock AI in the real Warzone 2100, which must be installed.
 extends: warzone.yaml
+settings:
+  bases: 1
 sides:
   trees:
     roles:

@@ -4,7 +4,7 @@ settings:
   map: Sk-HighGround
   opponent: nexus       # bonecrusher, cobra, nexus, nullbot or semperfi
   difficulty: medium    # easy, medium, hard or insane
-  bases: 1              # 1: two trucks; 2: a base; 3: a base with defences
+  bases: 2              # 1: two trucks; 2: a base; 3: a base with defences
   position: 0
   minutes: 45           # of game time; after that, no winner
 sides:
@@ -13,6 +13,8 @@ sides:
       truck: ../semperfi.yaml
       factory: ../rts/factory.yaml
       lab: ../rts/lab.yaml
-      commander: ../rts/commander.yaml
+      commander:
+        tree: ../rts/commander.yaml
+        constants: {WAVE_SIZE: 6, WAVE_GAP: 20, HOME_RADIUS: 25}    # the real maps are larger
       soldier: ../rts/soldier.yaml
   stock: {}

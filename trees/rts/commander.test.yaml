@@ -1,5 +1,5 @@
 defaults:
-  Soldier: {armed: true, home_distance: 5}
+  Soldier: {kind: tank, armed: true, home_distance: 5}
 
 constants: {WAVE_SIZE: 2}
 inputs:

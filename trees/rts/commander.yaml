@@ -9,7 +9,7 @@ constants:
   FORGOTTEN_AFTER: 120
 
 types:
-  Soldier: {armed: bool, home_distance: number}
+  Soldier: {kind: Unit, armed: bool, home_distance: number}
   Enemy: {id: text, x: number, y: number, home_distance: number}
   Area: {id: text, x: number, y: number, unseen_for: number}
 
@@ -27,6 +27,9 @@ define:
 
 root:
   sequence:
+    - name: Count the mechanics
+      set:
+        mechanics: count(unit for unit in units if unit.kind == tank and not unit.armed)
     - use: choose_target
     - use: command_reserve
 

@@ -30,3 +30,15 @@ scenarios:
   - name: Waits for a weapon
     inputs: {kind: vtol_factory}
     expect: {ran: Idle, commands: []}
+
+  - name: Makes a mechanic for every five tanks
+    inputs:
+      forces: {truck: 5, tank: 5}
+      parts: [MG1Mk1, LightRepair1]
+    expect: {ran: Mechanics}
+
+  - name: Makes some cannons once it can
+    constants: {CANNON_SHARE: 1}
+    inputs:
+      parts: [MG1Mk1, Cannon1Mk1]
+    expect: {ran: Cannons}

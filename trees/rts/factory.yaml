@@ -20,6 +20,10 @@ constants:
     tank: [Cannon2A-TMk1, MG3Mk1, MG2Mk1, MG1Mk1]
     cyborg: [CyborgChaingun]
     vtol: [MG1-VTOL]
+  REPAIR_TURRETS: [HeavyRepair, LightRepair1]
+  CANNONS: [Cannon5VulcanMk1, Cannon1Mk1]
+  CANNON_SHARE: 0.6
+  TANKS_PER_MECHANIC: 5
   SOLDIER: {factory: tank, cyborg_factory: cyborg, vtol_factory: vtol}
 
 inputs:
@@ -29,7 +33,8 @@ inputs:
   parts: list[text]
 
 define:
-  can_make(unit): any(turret in parts for turret in TURRETS[unit])
+  has(turrets): any(turret in parts for turret in turrets)
+  can_make(unit): has(TURRETS[unit])
 
 root:
   memory: true
@@ -38,6 +43,16 @@ root:
       if: kind == factory and forces.truck < trucks_wanted
       use: make
       with: {unit: truck}
+    - name: Mechanics
+      if: kind == factory and has(REPAIR_TURRETS) and forces.tank >= (mechanics + 1) * TANKS_PER_MECHANIC
+      claim: "'mechanic'"           # one factory at a time
+      use: make
+      with: {unit: tank, turrets: REPAIR_TURRETS}
+    - name: Cannons
+      if: kind == factory and power >= SPARE_POWER and has(CANNONS)
+      chance: CANNON_SHARE
+      use: make
+      with: {unit: tank, turrets: CANNONS}
     - name: Soldiers
       if: power >= SPARE_POWER and can_make(SOLDIER[kind])
       use: make
@@ -48,12 +63,12 @@ root:
       check: true
 
 subtrees:
-  make(unit):
+  make(unit, turrets=none):
     say: Making a {unit}
     command: produce
     with:
       unit: unit
       bodies: BODIES[unit]
       propulsions: PROPULSIONS[unit]
-      turrets: TURRETS[unit]
+      turrets: TURRETS[unit] if turrets == none else turrets
     until: done

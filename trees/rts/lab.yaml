@@ -8,6 +8,8 @@ constants:
     - R-Sys-Engineering01
     - R-Wpn-MG-Damage02
     - R-Struc-PowerModuleMk1
+    - R-Sys-MobileRepairTurretHvy
+    - R-Wpn-Cannon-Damage01
     - R-Wpn-MG2Mk1
     - R-Defense-Tower01
     - R-Vehicle-Prop-Halftracks
@@ -20,6 +22,12 @@ constants:
     - R-Defense-WallTower01
     - R-Vehicle-Metals02
     - R-Wpn-Cannon2Mk1
+    - R-Wpn-Cannon-Damage03
+    - R-Struc-Power-Upgrade01
+    - R-Wpn-Cannon5
+    - R-Vehicle-Metals04
+    - R-Wpn-MG4
+    - R-Wpn-Cannon-Damage06
     - R-Defense-MortarPit
     - R-Struc-VTOLFactory
 

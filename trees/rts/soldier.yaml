@@ -4,19 +4,35 @@ include: vocabulary.yaml
 
 constants:
   CLOSE_ENOUGH: 3
+  HURT: 50                  # per cent
+  MENDED: 85
+  NERVE: 1.4                # the worst odds that a soldier will face
+  GUNSHOT: 10
+  LAST_STAND: 10            # this close to home there is nowhere to run
 
 enums:
   Group: [reserve, assault]
 
+types:
+  Enemy: {id: text, kind: Unit, health: number}
+
 inputs:
   x: number
   y: number
+  health: number
+  home: Point
+  home_distance: number
+  threat_distance: number
+  support: number           # the worth of our armed things close by,
+  danger: number            # and of the enemy's
+  in_reach: list[Enemy]
 
 blackboard:
   group: reserve
   my_wave: 0
 
 define:
+  outgunned: danger > support * NERVE and threat_distance < GUNSHOT
   goal: target if group == assault else post
   near(point, other_x, other_y): hypot(point.x - other_x, point.y - other_y) <= CLOSE_ENOUGH
 
@@ -32,6 +48,28 @@ root:
       say: Setting out with wave {my_wave}
       set:
         group: assault
+    - name: Get mended
+      if: health < HURT and mechanics > 0
+      claim: "'workshop'"
+      limit: 2 * mechanics
+      say: Going back to be mended
+      command: retreat
+      until: done or health > MENDED
+    - name: Fall back
+      if: outgunned and home_distance > LAST_STAND
+      say: Falling back until friends come
+      command: move
+      with: {x: home.x, y: home.y}
+      until: done or elapsed >= 3
+    - name: Shoot the weakest
+      pick: enemy in in_reach
+      where: enemy.kind != vtol
+      best: -enemy.health
+      then:
+        say: Shooting at {enemy.id}
+        command: attack
+        with: {target: enemy.id}
+        until: done
     - name: Attack
       if: group == assault
       say: Attacking with wave {my_wave}

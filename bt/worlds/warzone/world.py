@@ -32,7 +32,7 @@ class Warzone:
         map: str = "Sk-HighGround",
         opponent: str = "nexus",
         difficulty: str = "medium",
-        bases: int = 1,
+        bases: int = 2,
         position: int = 0,
         minutes: float = 45,
         watch: bool = False,
