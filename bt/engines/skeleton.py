@@ -38,6 +38,11 @@ def around(program: Program, body: str) -> str:
             inputs.recording(),
             *program.prologue,
             body,
+            branch(
+                "$issued or $cancelled or $says",
+                f"plan = {constant(Plan)}({constant(STATUSES)}[r], tuple($issued), tuple($cancelled), $says)",
+                f"plan = {constant(_QUIET)}[r]",
+            ),
         ),
         block(
             "except BaseException as error",
@@ -45,11 +50,6 @@ def around(program: Program, body: str) -> str:
         ),
         *(f"if {slot} is not {name}: {value} = {slot}" for name, (slot, value) in shared.items()),
         *program.epilogue,
-        branch(
-            "$issued or $cancelled or $says",
-            f"plan = {constant(Plan)}({constant(STATUSES)}[r], tuple($issued), tuple($cancelled), $says)",
-            f"plan = {constant(_QUIET)}[r]",
-        ),
         "$agent.latest = plan",
         "$agent.next_tick = tick + 1",
         "return plan",

@@ -52,6 +52,34 @@ def test_an_action_that_raises_while_being_restored_is_a_save_error(load):
         tree.restore(seal("agent", data))
 
 
+def forged(tree, slot, value):
+    (agent := tree.agent()).tick()
+    data = agent.save()["data"]
+    [(slots, name), *_] = [
+        (one["slots"], name) for one in data["state"]["nodes"] for name in one["slots"] if slot in name
+    ]
+    slots[name] = value
+    return tree.restore(seal("agent", data))
+
+
+def test_a_forged_status_is_an_error_of_the_tick(load):
+    tree = load("""
+        blackboard: {cash: 0, purse: 0}
+        root: {split: 1, among: [{wallet: cash, share: 1, wait: 5}, {wallet: purse, share: 1, check: true}]}
+    """)
+    agent = forged(tree, "status of wait", 7)
+    with pytest.raises(bt.TickError):
+        agent.tick()
+
+
+def test_a_forged_bill_does_not_stall_the_tick(load):
+    tree = load("""
+        blackboard: {cash: 0}
+        root: {split: 1, among: [{wallet: cash, share: 1, buy: it, price: 1, then: {command: go}}]}
+    """)
+    assert forged(tree, "bills", [[1, 2**62, 1, False]]).tick(results={1: "done"}).says
+
+
 def test_a_page_that_awaits_no_command_is_refused(load):
     (agent := load(WAITING).agent()).tick()
     replayer, page = agent.history.page_at(0)
