@@ -10,7 +10,7 @@ AT_EASE |= {"threat_distance": 99, "support": 0, "danger": 0, "in_reach": []}
 
 
 def place(id, x, **fields):
-    return {"id": id, "x": x, "y": 5, "home_distance": x - 5, "unseen_for": 0} | fields
+    return {"id": id, "kind": "factory", "x": x, "y": 5, "home_distance": x - 5, "unseen_for": 0} | fields
 
 
 def briefing(soldiers=0, **changes):

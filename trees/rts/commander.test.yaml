@@ -1,4 +1,5 @@
 defaults:
+  Building: {kind: factory}
   Soldier: {kind: tank, armed: true, home_distance: 5}
 
 constants: {WAVE_SIZE: 2}

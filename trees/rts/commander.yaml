@@ -11,13 +11,14 @@ constants:
 types:
   Soldier: {kind: Unit, armed: bool, home_distance: number}
   Enemy: {id: text, x: number, y: number, home_distance: number}
+  Building: {id: text, kind: Structure, x: number, y: number, home_distance: number}
   Area: {id: text, x: number, y: number, unseen_for: number}
 
 inputs:
   home: Point
   units: list[Soldier]
   enemies: list[Enemy]
-  enemy_buildings: list[Enemy]
+  enemy_buildings: list[Building]
   enemy_starts: list[Area]
   sectors: list[Area]
 
@@ -38,6 +39,7 @@ subtrees:
     selector:
       - name: Nearest enemy building
         pick: building in enemy_buildings
+        where: building.kind != wall
         best: -building.home_distance
         then:
           say: The target is {building.id}
