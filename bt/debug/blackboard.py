@@ -65,9 +65,8 @@ class Blackboard:
             is_open = self.folds.get(key, any(row.rank for row in table.rows))
             title = (table.node, "cyan"), (f"  {counted(len(table.rows), 'candidate')}", "dim")
             yield Row(key, Line(0, (" ", ""), fold_mark(is_open), *title), is_open)
-            for position, row in enumerate(table.leading(_ITEMS_SHOWN) if is_open else ()):
-                text = f"{row.rank}. {row}" if row.rank else f"-  {row}"
-                yield Row((*key, position), Line(2, (text, "" if row.eligible else "dim")))
+            for position, row in enumerate(table.leading(_ITEMS_SHOWN, _ITEMS_SHOWN) if is_open else ()):
+                yield Row((*key, position), Line(2, (row.numbered, "" if row.eligible else "dim")))
 
 
 def _parts(value: Any) -> Mapping[Any, Any]:

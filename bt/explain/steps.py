@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from bt.explain.grounds import grounds
 from bt.explain.values import named_values, unfolded, worked_out
 from bt.language.definition import Node
 from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Held, Issued, Ranked, Remark, Sent, Wrote
@@ -45,9 +46,18 @@ class Row:
     eligible: bool = True
     rank: int | None = None
     """Its place in the order tried, from 1; in a `pick`, only the winner has one."""
+    details: list[str] = field(default_factory=list)
+    """How the defines in `text` were worked out."""
+    held: bool = False
+    """Whether another agent's claim came into it."""
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.text}" if self.text else self.label
+        label = self.label if self.eligible else f"{self.label} is ruled out"
+        return f"{label}: {self.text}" if self.text else label
+
+    @property
+    def numbered(self) -> str:
+        return f"{self.rank}. {self}" if self.rank else f"-  {self}"
 
 
 @dataclass
@@ -55,12 +65,17 @@ class Scores:
     node: str
     rows: list[Row]
 
-    def leading(self, most: int) -> list[Row]:
-        """The rows that a reader wants first: ranked ones, then the best of the others, then those ruled out."""
-        scored = [row for row in self.rows if row.rank is None and row.score is not None]
-        rest = [row for row in self.rows if row.rank is None and row.score is None]
+    def leading(self, most: int, ruled_out: int = 3) -> list[Row]:
+        """The rows that a reader wants: ranked ones, the best of the others, and a few of those ruled out.
+
+        Of these, any that another agent holds come first, as they are the ones that a reader wonders about.
+        """
         ranked = sorted((row for row in self.rows if row.rank), key=lambda row: row.rank or 0)
-        return [*ranked, *sorted(scored, key=lambda row: row.score, reverse=True), *rest][:most]
+        others = [row for row in self.rows if row.eligible and not row.rank]
+        scored = sorted((row for row in others if row.score is not None), key=lambda row: row.score, reverse=True)
+        out = sorted((row for row in self.rows if not row.eligible), key=lambda row: not row.held)[:ruled_out]
+        shown = [*ranked, *scored, *(row for row in others if row.score is None)][: most - min(len(out), most // 2)]
+        return [*shown, *out][:most]
 
 
 @dataclass(frozen=True)
@@ -92,7 +107,8 @@ def steps_of(visit: Visit) -> list[Step]:
         elif isinstance(step, Reading) and table and step.key != "stickiness":
             _score(table.rows[-1], step)
         elif isinstance(step, Held) and table:
-            table.rows[-1].text += f"; {held_by(step)}"
+            row = table.rows[-1]
+            row.held, row.text = True, "; ".join(filter(None, [row.text, held_by(step)]))
         elif told := _told(visit.node, step):
             steps.append(told)
     return steps
@@ -119,13 +135,10 @@ def held_by(held: Held) -> str:
 
 
 def _score(row: Row, reading: Reading) -> None:
-    if not reading.is_test:
-        row.score, row.text = reading.value, worked_out(reading)
+    if not (reading.is_test and reading.finished):
+        row.score, row.text, row.details = reading.value, worked_out(reading), unfolded(reading.term, reading.values)
     elif not reading.value:
-        row.eligible, row.text = (
-            False,
-            "; ".join([worked_out(reading), *unfolded(reading.term, reading.values)[-1:]]),
-        )
+        row.eligible, (row.text, _, row.details) = False, grounds(reading)
 
 
 def _rank(table: Scores, ranked: Ranked) -> None:

@@ -38,7 +38,7 @@ def test_a_report_holds_every_test_with_its_values(load):
     assert (report.says, report.tests[0].text) == ("Driving to 2", "power (786) >= reserve (1750): no")
     assert report.tests[0].unfolded == ["reserve is factories (7) * LOW (250) = 1750"]
     assert [(row.score, row.rank) for row in report.scores[0].rows] == [(-9, None), (None, None), (-4, 1)]
-    assert "site 1: site.distance (30) < 20: no" in str(report)
+    assert "site 1 is ruled out: site.distance (30) < 20 is false" in str(report)
     assert json.loads(json.dumps(report.to_dict()))["inputs"] == view()
 
 

@@ -389,7 +389,7 @@ def test_a_place_that_is_not_free_names_its_holder(load):
     first, second = tree.agent("first", team=team), tree.agent("second", team=team)
     first.tick(POOR)
     second.tick(POOR)
-    assert "site 2 is ruled out: free(site.id (2)) is false: 2 is held by first" in second.why("Take oil")
+    assert "site 2 is ruled out: free(site.id (2)) is false; 2 is held by first" in second.why("Take oil")
 
 
 def test_a_crowded_table_still_shows_the_place_that_another_unit_holds(load):

@@ -18,9 +18,7 @@ from bt.text import nearest, suggest
 @click.command()
 @click.argument("source", metavar="MATCH-or-RECORDING")
 @click.option("--agent", metavar="NAME", help="Select this unit.")
-@click.option(
-    "--tick", type=click.IntRange(min=0), metavar="N", help="Open at the agent's tick N or, without one, at turn N."
-)
+@click.option("--tick", type=click.IntRange(min=0), metavar="N", help="Open at the agent's tick N, or else at turn N.")
 @click.option("--node", metavar="NAME", help="Select this node.")
 @click.option("--ticks", type=click.IntRange(min=1), metavar="N", help="End the match after N turns.")
 @options.seed_option
@@ -74,6 +72,7 @@ def command(
             shown: Recording | LiveMatch = Recording(source)
         else:
             _refuse_a_mistyped_recording(source)
+            settings |= {"watch": True} if watch else {}
             setup = options.changed_setup(source, constants, settings, trees, seating)
             setup = replace(setup, ticks=ticks or setup.ticks)
             path = record or Path(stack.enter_context(TemporaryDirectory(prefix="bt-debug-"))) / "match.btr"

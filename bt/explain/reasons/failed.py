@@ -4,7 +4,7 @@ from py_trees.common import Status
 
 from bt.explain.reasons.inquiry import RANKERS, best_known, came_to_grief, refusal
 from bt.explain.reasons.tables import table
-from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
+from bt.explain.reasons.words import Outcome, Reason, because, called, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
 from bt.lowering.events import Awaiting, Cancelled, Gate, Issued
 from bt.record.tick import Reading, Visit
@@ -51,7 +51,7 @@ def cause(visit: Visit, lead: str, *, in_full: bool = True) -> list[Reason]:
     if visit.status is Status.FAILURE and not came_to_grief(visit):
         return [sentence(f"{lead}, because it succeeded and has '{node.line('result')}'", place_of(node, "result"))]
     if isinstance(test, Reading):
-        return [grounds(visit, test).given(f"{lead}, because")]
+        return [because(f"{lead}, because", visit, test)]
     if isinstance(test, Gate):
         words = _SHUT.get(test.key, "because of its '{1}': {0}").format(test.text, test.key)
         return [sentence(f"{lead}, {words}", place_of(node, test.key), table(visit) if in_full else ())]

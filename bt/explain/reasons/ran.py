@@ -7,7 +7,7 @@ from py_trees.common import Status
 from bt.explain.reasons.failed import cause
 from bt.explain.reasons.inquiry import RANKERS, Inquiry, best_known, lineage, progress, refusal, tests
 from bt.explain.reasons.tables import table
-from bt.explain.reasons.words import Outcome, Reason, called, grounds, place_of, rejection, sentence, some
+from bt.explain.reasons.words import Outcome, Reason, because, called, place_of, rejection, sentence, some
 from bt.explain.steps import spoken
 from bt.lowering.events import Awaiting, Gate, Issued, Sent, Wrote
 from bt.record.tick import Reading, Visit
@@ -61,7 +61,7 @@ def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[
         lead = f"{when}{called(visit.node)}"
         for tester, test in _tests_passed(one):
             if isinstance(test, Reading):
-                found[test.key, test.term] = grounds(tester, test).given(f"{lead} passed its '{test.key}':")
+                found[test.key, test.term] = because(f"{lead} passed its '{test.key}':", tester, test)
             elif one.started or test.key == "obey":  # the order may have changed since
                 words = _OPEN.get(test.key, "passed its '{1}': {0}").format(test.text, test.key)
                 rows = table(one) if in_full and test.key == "pick" else ()
@@ -114,7 +114,7 @@ def _deeds(inquiry: Inquiry, visit: Visit) -> list[Reason]:
                 reasons.append(sentence(f"inside it, {words}", place_of(waiter.node, "command")))
         elif until := next((one for one in waiter.of(Reading) if one.key == "until"), None):
             verb = "is through with" if until.value else "is carrying on with"
-            reasons.append(grounds(waiter, until).given(f"it {verb} {spoken(awaiting.command)}, because"))
+            reasons.append(because(f"it {verb} {spoken(awaiting.command)}, because", waiter, until))
     accepted = []
     for _, issued in visit.within(Issued):
         command = issued.command

@@ -6,7 +6,7 @@ from bt.explain.reasons.failed import cause, verb
 from bt.explain.reasons.inquiry import RANKERS, Inquiry, best_known, progress, refusal
 from bt.explain.reasons.ran import state, winning
 from bt.explain.reasons.tables import scores_of, table
-from bt.explain.reasons.words import Reason, called, grounds, place_of, sentence
+from bt.explain.reasons.words import Reason, because, called, place_of, sentence
 from bt.language.definition import Node
 from bt.record.tick import Reading, Visit
 from bt.text import brief
@@ -33,7 +33,7 @@ def unreached(inquiry: Inquiry, node: Node) -> list[Reason]:
         }.get(kind, f"{owner} is past {beaten}, and went on at {resumed}")
         return [sentence(f"{called(node)} was not tried again: {how}", place_of(above.node, "memory"))]
     if ended := [step for step in above.of(Reading) if step.key == "until" and step.value]:
-        return [grounds(above, ended[0]).given(f"{lead}: {owner} ended early, because")]
+        return [because(f"{lead}: {owner} ended early, because", above, ended[0])]
     last = above.children[-1]
     rival = best_known(last)
     name = called(rival.node)

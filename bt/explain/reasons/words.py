@@ -1,19 +1,18 @@
 """The phrases that reasons are made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Literal
 
 from bt.errors import Place
-from bt.explain.steps import spoken
-from bt.explain.values import Values, annotated, unfolded
+from bt.explain.grounds import grounds
+from bt.explain.steps import held_by, spoken
 from bt.language.definition import Node
-from bt.language.expressions.terms import Term
 from bt.lowering.events import Held
 from bt.plan import Command
 from bt.record.tick import Reading, Visit
-from bt.text import brief, listing, shorten
+from bt.text import listing, shorten
 
 Outcome = Literal["running", "succeeded", "failed", "refused", "interrupted", "unreached", "error"]
 
@@ -66,60 +65,9 @@ def rejection(command: Command, result: str) -> str:
     )
 
 
-@dataclass
-class Grounds:
-    """The clauses that made a condition come out as it did."""
-
-    text: str
-    """`power (786) >= reserve (1750) is false`."""
-    place: Place
-    details: list[str]
-
-    def given(self, lead: str) -> Reason:
-        return sentence(f"{lead} {self.text}", self.place, self.details)
-
-
-def grounds(visit: Visit, reading: Reading) -> Grounds:
-    details: dict[str, None] = {}
-    text, clauses = _all_stated(reading.term, reading.values, details), list(_deciding(reading.term, reading.values))
-    if any(term.op == "call" and term.value.function.name == "free" for one in clauses for term in one.walk()):
-        claims = takewhile(lambda step: isinstance(step, Held), visit.steps[visit.steps.index(reading) + 1 :])
-        held = [f"{brief(one.key)} is held by {some(map(str, one.holders))}" for one in claims if isinstance(one, Held)]
-        text += f": {some(dict.fromkeys(held))}" * bool(held)
-    return Grounds(text, clauses[0].place, list(details))
-
-
-def _all_stated(term: Term, values: Values, details: dict[str, None]) -> str:
-    stated = [_stated(clause, values, details) for clause in _deciding(term, values)]
-    return ("; and " if any(", as " in one for one in stated) else " and ").join(stated)
-
-
-def _value(term: Term, values: Values) -> Any:
-    return term.value if term.op == "literal" else values[term]
-
-
-def _deciding(term: Term, values: Values) -> Iterator[Term]:
-    if term.op in ("not", "fit"):
-        yield from _deciding(term.args[0], values)
-    elif term.op in ("and", "or"):
-        settler = next((one for one in term.args if bool(_value(one, values)) == (term.op == "or")), None)
-        for clause in [settler] if settler else term.args:
-            yield from _deciding(clause, values)
-    else:
-        yield term
-
-
-def _stated(clause: Term, values: Values, details: dict[str, None]) -> str:
-    value = _value(clause, values)
-    truth = "true" if value else "false"
-    if clause.op == "done":
-        return f"the game has {'not ' * (not value)}answered 'done'"
-    if clause.op == "literal":
-        return f"its condition says '{clause.text}'"
-    if clause.op == "define" and isinstance(value, bool):
-        return f"{clause.text} is {truth}, as {_all_stated(clause.value.body, values, details)}"
-    details.update(dict.fromkeys(unfolded(clause, values)))
-    if not isinstance(value, bool):
-        return f"{annotated(clause, values)} counts as {truth}"
-    text = annotated(clause, {term: seen for term, seen in values.items() if term is not clause})
-    return text if value and clause.op == "compare" else f"{text} is {truth}"
+def because(lead: str, visit: Visit, reading: Reading) -> Reason:
+    """The lead, and then what decided one of the visit's conditions."""
+    found = grounds(reading)
+    after = takewhile(lambda step: isinstance(step, Held), visit.steps[visit.steps.index(reading) + 1 :])
+    claims = dict.fromkeys(held_by(step) for step in after if isinstance(step, Held))
+    return sentence(f"{lead} {found.text}" + f"; {some(claims)}" * bool(claims), found.clause.place, found.details)
