@@ -1,9 +1,10 @@
 """A chart of estimates: a dot for each, on a line that spans its confidence interval."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from math import isfinite
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
 from rich.cells import cell_len
@@ -15,12 +16,13 @@ _PLOT, _ROW, _MARGIN, _LETTER, _NOTE = 440, 26, 20, 8.2, 210
 _INK, _FAINT, _GRID, _MARK = "#1f2933", "#616e7c", "#d9dee3", "#1f6fb2"
 
 
-class Panel(NamedTuple):
+@dataclass
+class Panel:
     title: str
     estimates: Mapping[str, Estimate | None]
     rates: bool = True
 
-    @property
+    @cached_property
     def span(self) -> tuple[float, float]:
         if self.rates:
             return 0, 1

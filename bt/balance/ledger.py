@@ -52,6 +52,9 @@ class Ledger:
         """Of the file, once this ledger has written it."""
         self._expected: dict[str, None] = {}
 
+    def forget_crashes(self) -> None:
+        self.rows = {id: row for id, row in self.rows.items() if row["result"] != "error"}
+
     def refuse_others(self, fixtures: Iterable[Fixture]) -> None:
         """Raise unless each row is one of these matches."""
         wanted = {fixture.id: fixture for fixture in fixtures}
@@ -82,8 +85,8 @@ class Ledger:
         won = "draw" if winner is None else "win" if winner == fixture.pairing.sides[0] else "loss"
         cells = {"result": "error" if outcome.error else won, "winner": winner, "ticks": outcome.ticks}
         row = _naming(fixture) | _row(cells | outcome.metrics | {"error": shorten(outcome.error, _ERROR_WIDTH)})
-        again, self.rows[fixture.id] = fixture.id in self.rows, row
-        if again or not row.keys() <= set(self._columns):
+        self.rows[fixture.id] = row
+        if not row.keys() <= set(self._columns):
             self._rewrite()
         else:
             with self._target.open("a", encoding="utf-8", newline="") as file:

@@ -35,10 +35,11 @@ class Referee:
     ) -> None:
         self.observers: list[Callable[[Fixture, Row], None]] = []
         """Each is told of each result, also of those found in the file."""
-        self._retry = retry
         with ExitStack() as stack:
             self.ledger = Ledger(path, overwrite)
             stack.callback(self.ledger.close)
+            if retry:
+                self.ledger.forget_crashes()
             self._pool = _cluster(kit, scheduler) if scheduler else Processes(kit, workers or cores())
             stack.callback(self._pool.close)
             self._stack = stack.pop_all()
@@ -48,7 +49,7 @@ class Referee:
         rows, missing = self.ledger.rows, []
         self.ledger.expect(fixtures)
         for fixture in {fixture.id: fixture for fixture in fixtures}.values():
-            if fixture.id not in rows or (self._retry and rows[fixture.id]["result"] == "error"):
+            if fixture.id not in rows:
                 missing.append(fixture)
             else:
                 self._tell(fixture)

@@ -1,15 +1,17 @@
 """Changes to a match, as the command line gives them and can be given them again."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
+
+import yaml
 
 from bt.errors import Error
 from bt.matches.setup import Setup, unknown
 
 Option = Literal["flavour", "tree", "set", "setting", "seats"]
 _ORDER: list[Option] = ["flavour", "tree", "set", "setting", "seats"]
+_BARE = re.compile(r"(?!(true|false|none|null)$)[a-z]\w*([-/][a-z]\w*)*", re.IGNORECASE | re.ASCII)
 
 
 class Change(NamedTuple):
@@ -75,14 +77,11 @@ def literal(value: Any) -> str:
         case None | bool():
             return str(value).lower()
         case str():
-            bare = re.fullmatch(r"[A-Za-z]\w*(-[A-Za-z]\w*)*", value) and not _is_word(value)
-            return value if bare else json.dumps(value, ensure_ascii=not value.isprintable())
+            if _BARE.fullmatch(value):
+                return value
+            return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**30).strip()
         case list() | tuple():
             return f"[{', '.join(map(literal, value))}]"
         case Mapping():
             return f"{{{', '.join(f'{literal(key)}: {literal(item)}' for key, item in value.items())}}}"
     return repr(value)
-
-
-def _is_word(text: str) -> bool:
-    return text.lower() in ("true", "false", "none", "null")
