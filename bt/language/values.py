@@ -42,10 +42,14 @@ def convert(value: Any, wanted: Type = ANY, name: str = "") -> Any:
 
 def copied(value: Any) -> Any:
     """`convert`, quick for the usual single values."""
-    sort = value.__class__
-    if sort is str or sort is bool or value is None or (sort in (int, float) and -WHOLE < value < WHOLE):
-        return value
-    return convert(value)
+    return value if _is_plain(value) else convert(value)
+
+
+def _is_plain(value: Any) -> bool:
+    sort = type(value)
+    if sort is int or sort is float:
+        return -WHOLE < value < WHOLE  # type: ignore[no-any-return]
+    return value.isascii() if sort is str else sort is bool or value is None
 
 
 def field_of(holder: Any, name: str) -> Any:
@@ -65,6 +69,8 @@ class _Copier:
         self.room = limits.VALUE_SIZE
 
     def copy(self, value: Any, wanted: Type, depth: int) -> Any:
+        if wanted is ANY and _is_plain(value):
+            return value
         if value is MISSING:
             raise Misfit("is missing")
         if value is None and (wanted.optional or wanted.form in ("any", "none")):

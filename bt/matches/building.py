@@ -1,6 +1,7 @@
 """Builds a setup's world, after checking the settings against its constructor."""
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ import msgspec
 from bt.errors import Error
 from bt.matches.setup import Setup, unknown
 from bt.matches.world import World
+from bt.text import suggest
 
 WorldFactory = Callable[..., World]
 
@@ -45,15 +47,36 @@ def world_arguments(factory: WorldFactory, setup: Setup) -> dict[str, Any]:
 
     arguments = setup.settings | {name: value for name, value in on_request.items() if name in parameters}
     for name in arguments.keys() & parameters.keys():
-        try:
-            arguments[name] = _convert(arguments[name], parameters[name].annotation)
-        except msgspec.ValidationError as error:
-            raise Error(f"{setup.name}: the setting {name} cannot be {arguments[name]!r}: {error}") from None
+        if (annotation := parameters[name].annotation) is inspect.Parameter.empty:
+            continue
+        if name == "side_settings":
+            arguments[name] = {
+                side: _convert({side: own}, annotation, f"{setup.name}: side {side}: the settings", own)[side]
+                for side, own in side_settings.items()
+            }
+        else:
+            value = arguments[name]
+            arguments[name] = _convert(value, annotation, f"{setup.name}: the setting {name}", value)
     return always | arguments
 
 
-def _convert(value: Any, annotation: Any) -> Any:
-    return value if annotation is inspect.Parameter.empty else msgspec.convert(value, annotation)
+def _convert(value: Any, annotation: Any, what: str, typed: Any) -> Any:
+    try:
+        return msgspec.convert(value, annotation)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("$[...].", "").replace(" - at `$[...]`", "")
+        stranger = re.search(r"(?:enum value '|unknown field `)([^'`]*)", cause)
+        hint = suggest(stranger[1], _words(msgspec.json.schema(annotation))) if stranger else ""
+        raise Error(f"{what} cannot be {typed!r}: {cause}" + f"; {hint}" * bool(hint)) from None
+
+
+def _words(schema: Any) -> list[str]:
+    """The choices and field names that a JSON Schema allows, at any depth."""
+    if isinstance(schema, list):
+        return [word for part in schema for word in _words(part)]
+    if not isinstance(schema, dict):
+        return []
+    return [*map(str, schema.get("enum", ())), *schema.get("properties", ()), *_words(list(schema.values()))]
 
 
 def check_roles(factory: WorldFactory, setup: Setup) -> None:

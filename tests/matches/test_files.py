@@ -91,6 +91,7 @@ def test_all_problems_come_at_once_with_their_places(tmp_path):
         (MATCH + "settings: {seed: 3}", "no setting 'seed'"),
         (MATCH + "settings: {goal: far}", "goal cannot be 'far'"),
         (MATCH + "settings: {ground: icy}", "ground cannot be 'icy'"),
+        (MATCH + "settings: {ground: wte}", "did you mean 'wet'?"),
         (MATCH + "  x: {settings: {hat: red}}", "no settings for single sides"),
         (MATCH + "  x: {like: blue, constants: {PASE: 2}}", "side x has the constant 'PASE'; did you mean 'PACE'"),
         (MATCH + "flavours: {x: {like: blue, constants: {PACE: fast}}}", "the value given for PACE"),

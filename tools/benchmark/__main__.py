@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from tools.benchmark import crowds, interfaces
+from tools.benchmark import crowds, interfaces, sweeps
 
 SECTIONS = {
     section.__name__: section
@@ -17,6 +17,8 @@ SECTIONS = {
         interfaces.serving,
         interfaces.files,
         interfaces.starting,
+        sweeps.worlds,
+        sweeps.sweeping,
     )
 }
 
