@@ -77,7 +77,7 @@ def test_a_forged_bill_does_not_stall_the_tick(load):
         blackboard: {cash: 0}
         root: {split: 1, among: [{wallet: cash, share: 1, buy: it, price: 1, then: {command: go}}]}
     """)
-    assert forged(tree, "bills", [[1, 2**62, 1, False]]).tick(results={1: "done"}).says
+    assert forged(tree, "bills", [[1, 2**62, 1, False]]).tick(results={1: "done"}).commands
 
 
 def test_a_page_that_awaits_no_command_is_refused(load):
