@@ -1,72 +1,45 @@
 name: search
 about: >
-  A treasurer who looks ahead before each purchase. With a BUDGET of 0 it takes the options in the order written:
-  mines while there is room, then shipyards and fighters up to their limits, then research.
-include: empire/purchases.yaml
+  A governor who looks ahead. The ladder always builds factories before it grows people, even factories that
+  nobody can staff; this one searches for the order that makes the colony productive soonest. With a BUDGET of 0
+  it takes the first option, and so is the ladder again.
+extends: empire/governor.yaml
 
 constants:
-  BUDGET: 100               # lines of play tried for each decision
-  DEPTH: 3                  # purchases in a line
-  HORIZON: 65               # turns that the model looks ahead
-  SMALL_FLEET: 100          # in BC
-  RESEARCH_PER_POINT: 1500  # BC of research that are worth one point of safety
-  MOST_SHIPYARDS: 2
-  MOST_FLEET: 10000
-  BATCH: 3                  # turns of income in each purchase
-
-inputs:
-  turns_left: int
-  my_fleet: number
-
-blackboard:
-  pot: 0
+  BUDGET: 30                # lines of play tried for each decision
+  DEPTH: 5                  # settings of the sliders in a line
+  STRIDE: 2                 # turns for which each stands
+  AFTERWARDS: 5             # turns for which the final production is counted
 
 define:
-  batch(item): as_many_as(max(minerals, BATCH * mineral_income), item)
-  new_mines: min(free_sites, batch(mine))
-  safety(fleet): log(1 + fleet / SMALL_FLEET)       # the first ships count for most
+  developing: industry > 0 and ecology_need > waste_cost
 
 root:
-  split: minerals
-  among:
-    - name: Choose a purchase
-      wallet: pot
-      share: 1
+  sequence:
+    - use: governor
+    - name: Factories or people
       model: forecast
-      with:
-        turns: min(HORIZON, turns_left)
-      value: sum(safety(my_fleet + added) for added in outcome.fleets) + outcome.research / RESEARCH_PER_POINT
-      budget: BUDGET
+      with: {stride: STRIDE}
+      value: outcome.produced + AFTERWARDS * outcome.production
+      budget: BUDGET if developing else 0
       depth: DEPTH
       search:
-        - name: Dig mines
-          while: free_sites > 0
-          buy: mines
-          price: prices.mine * new_mines
-          then:
-            command: buy
-            with: {item: mine, count: new_mines}
-        - name: Build a shipyard
-          if: shipyards < MOST_SHIPYARDS
-          buy: a shipyard
-          price: prices.shipyard
-          then:
-            command: buy
-            with: {item: shipyard, count: 1}
-        - name: Launch fighters
-          if: my_fleet < MOST_FLEET
-          buy: fighters
-          price: prices.fighter * batch(fighter)
-          then:
-            command: buy
-            with:
-              item: fighter
-              count: batch(fighter)
-        - name: Fund research
-          buy: research
-          price: prices.science * batch(science)
-          then:
-            command: buy
-            with:
-              item: science
-              count: batch(science)
+        - name: As the ladder says
+          command: set_sliders
+          with:
+            ship: ship
+            defense: defense
+            industry: industry
+            ecology: ecology
+            research: research
+            max_bases: max_bases
+        - name: People first
+          say: but people come before factories
+          command: set_sliders
+          with:
+            ship: ship
+            defense: defense
+            industry: 0
+            ecology: ecology + industry
+            research: research
+            max_bases: max_bases

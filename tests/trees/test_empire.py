@@ -35,8 +35,10 @@ def test_engines_saves_and_recordings_agree(flavours, tmp_path):
         assert (match.play(65), match.world.save()) == expected
     with duel(*flavours) as match, start_recording(tmp_path / "game.btr", match):
         assert (match.play(65), match.world.save()) == expected
-    for treasurer in (f"{name}-treasurer" for name in flavours):
-        assert Recording(tmp_path / "game.btr").agent(treasurer).report().to_dict() == match.agents[treasurer].report().to_dict()
+    for actor in (f"{flavours[0]}-governor-Alra", f"{flavours[1]}-treasurer"):
+        assert (
+            Recording(tmp_path / "game.btr").agent(actor).report().to_dict() == match.agents[actor].report().to_dict()
+        )
 
 
 def test_the_council_names_a_victim_saves_and_researches_for_it_and_strikes():
@@ -48,6 +50,15 @@ def test_the_council_names_a_victim_saves_and_researches_for_it_and_strikes():
     for words in ("Mustering against base", "Saving for the war with base", "Striking at base"):
         assert any(words in saying for saying in said)
     assert any(saying.startswith("Researching") and "against base" in saying for saying in said)
+
+
+def test_search_grows_colonies_faster_than_the_ladder_which_is_its_fixed_order():
+    def people(flavour, seed):
+        with duel(flavour, "council", seed) as match:
+            return match.play(25).sides[flavour]["population"]
+
+    assert people("fixed_order", 0) == people("base", 0)
+    assert all(people("search", seed) > 1.05 * people("fixed_order", seed) for seed in range(2))
 
 
 def purchases(flavour, turns):

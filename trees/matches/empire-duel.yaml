@@ -32,7 +32,7 @@ flavours:
     roles: {treasurer: ../empire/spending/one_pot.yaml}
   search:
     like: base
-    roles: {treasurer: ../search.yaml}
+    roles: {governor: ../search.yaml}
   fixed_order:
     like: search
     constants: {BUDGET: 0}

@@ -1,4 +1,4 @@
-about: A treasurer who searches, against the same tree taking its options in the order written.
+about: A governor who searches, against the same tree keeping to the ladder's fixed order.
 extends: empire-duel.yaml
 sides:
   blue: {like: search}

@@ -31,7 +31,7 @@ class Buy(Kind):
     fields = {
         "buy": Field("text", "What it is, as in `a shipyard`, with `{expression}` holes."),
         "price": Field("expression", "What it costs, worked out each tick while saving.", required=True),
-        "then": Field("node", "The order to the game.", required=True),
+        "then": Field("node", "The order to the game, placed in its first tick.", required=True),
     }
 
     def read(self, node: NodeReader) -> None:
@@ -96,8 +96,7 @@ def _saying(earlier: str, wish: str, balance: float, price: float) -> str:
 def _answered(bills: list[Bill], results: dict[int, str]) -> list[Bill]:
     still_open = []
     for first, last, price, due in bills:
-        answers = [results[number] for number in range(first, last + 1) if number in results]
-        due = due or any(answer != "done" for answer in answers)
+        due = due or any(first <= number <= last and answer != "done" for number, answer in results.items())
         if due or last not in results:
             still_open.append([first, last, price, due])
     return still_open

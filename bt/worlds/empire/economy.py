@@ -21,23 +21,30 @@ def room(realm: Realm, star: Star) -> float:
     return star.size * (1 + rules.ROOM_PER_LEVEL * (realm.tech["planetology"] - 1))
 
 
-def production(realm: Realm, population: float, factories: float) -> float:
-    return realm.output * (rules.WORKER_OUTPUT * population + min(factories, population))
+def production(output: float, population: float, factories: float) -> float:
+    """`output` is the difficulty's multiplier. Each factory needs a worker."""
+    return output * (rules.WORKER_OUTPUT * population + min(factories, population))
 
 
-def waste(realm: Realm, colony: Colony) -> float:
-    return min(1, realm.output) * rules.WASTE * min(colony.factories, colony.population)
+def waste(output: float, population: float, factories: float) -> float:
+    return min(1, output) * rules.WASTE * min(factories, population)
+
+
+def grown(population: float, room: float, surplus: float) -> float:
+    """Next turn's population. `surplus` is the spending on ecology less the waste."""
+    births = rules.GROWTH * population * (1 - population / room) + surplus / rules.POPULATION_COST
+    return min(room, max(1, population + births))
 
 
 def overhead(galaxy: Galaxy, realm: Realm) -> float:
     """The part of production that goes on spies, security and the fleet's upkeep."""
-    total = sum(production(realm, one.population, one.factories) for _, one in galaxy.colonies(realm.name))
+    total = sum(production(realm.output, one.population, one.factories) for _, one in galaxy.colonies(realm.name))
     ticks = realm.security + sum(embassy.spy_ticks for embassy in realm.embassies.values())
     return min(rules.MOST_OVERHEAD, ticks * rules.SPY_TICK + galaxy.fleet(realm.name) * rules.UPKEEP / (total or 1))
 
 
 def income(realm: Realm, colony: Colony, overhead: float) -> float:
-    made = production(realm, colony.population, colony.factories)
+    made = production(realm.output, colony.population, colony.factories)
     return made * (1 - overhead) + min(colony.held, made)
 
 
@@ -49,7 +56,8 @@ def needs(realm: Realm, star: Star, colony: Colony, orbit: list[Stack]) -> Needs
         max(0, ships) / skill / rules.shipbuilding(realm.shipyards),
         max(0, defenses) / skill,
         max(0, most - colony.factories) * rules.FACTORY_COST / skill,
-        waste(realm, colony) + max(0, most - colony.population) * rules.POPULATION_COST,
+        waste(realm.output, colony.population, colony.factories)
+        + max(0, most - colony.population) * rules.POPULATION_COST,
     )
 
 
@@ -61,11 +69,9 @@ def work(galaxy: Galaxy, realm: Realm, orbits: dict[str, list[Stack]]) -> None:
         ticks = sliders.ship, sliders.defense, sliders.industry, sliders.ecology
         wanted = needs(realm, star, colony, orbits[star.id])
         spent = Needs(*(min(need, money * n / rules.TICKS) for need, n in zip(wanted, ticks, strict=True)))
-        colony.held -= min(colony.held, production(realm, colony.population, colony.factories))
-        most = room(realm, star)
-        births = rules.GROWTH * colony.population * (1 - colony.population / most)
-        births += (spent.ecology - waste(realm, colony)) / rules.POPULATION_COST
-        colony.population = min(most, max(1, colony.population + births))
+        colony.held -= min(colony.held, production(realm.output, colony.population, colony.factories))
+        surplus = spent.ecology - waste(realm.output, colony.population, colony.factories)
+        colony.population = grown(colony.population, room(realm, star), surplus)
         colony.factories += spent.industry * skill / rules.FACTORY_COST
         colony.ship_progress += spent.ship * skill * rules.shipbuilding(realm.shipyards)
         colony.base_progress += spent.defense * skill

@@ -190,17 +190,17 @@ def test_a_rejected_command_changes_nothing(actor, name, args, message):
 
 
 def test_the_forecast_agrees_with_the_game():
-    world = Empire(["a", "b"])
-    model = next(actor.view for actor in world.actors("a") if actor.role == "treasurer")["forecast"](turns=70)
-    for item, count in [("mine", 1), ("mine", 3), ("shipyard", 1), ("fighter", 10)]:
-        model = model.after("buy", {"item": item, "count": count}, None)
-        while (view := views(world)["a-treasurer"])["minerals"] < count * view["prices"][item]:
-            world.end_turn()
-        order(world, "a-treasurer", "buy", item=item, count=count)
-        world.end_turn()
-        assert (model.turns, model.fleet) == (70 - world.now, world.metrics("a")["fleet"])
-        assert model.minerals == pytest.approx(views(world)["a-treasurer"]["minerals"])
-    assert model.after("buy", {"item": "mine", "count": 1}, None) is None
+    world = Empire(["a", "b"], side_settings={"a": Leader(difficulty="easy")})
+    model = next(actor.view for actor in world.actors("a") if actor.role == "governor")["forecast"](stride=3)
+    for industry in (45, 0, 20, 50):
+        sliders = {**SLIDERS, "industry": industry, "ecology": 50 - industry}
+        model = model.after("set_sliders", sliders, None)
+        order(world, "a-governor-Alra", "set_sliders", **sliders)
+        turns(world, 3)
+        view = views(world)["a-governor-Alra"]
+        for figure in ("population", "factories", "production"):
+            assert model.outcome()[figure] == pytest.approx(view[figure])
+    assert model.after("retreat", {}, None) is None
 
 
 def test_bad_sides_and_saves_are_refused():

@@ -51,13 +51,12 @@ def treasurer(side: Cabinet) -> Iterator[tuple[None, View]]:
                 "has_project": False,
                 "rush_defense": colony.rush == "defenses",
                 "rush_ships": colony.rush == "shipbuilding",
-                "production": economy.production(realm, colony.population, colony.factories),
-                "max_production": economy.production(realm, most, most),
+                "production": economy.production(realm.output, colony.population, colony.factories),
+                "max_production": economy.production(realm.output, most, most),
                 "held": colony.held,
                 "industry_need": economy.needs(realm, star, colony, []).industry,
                 "population_full": colony.population > most - 1,
                 "factories_full": colony.factories > most - 1,
-                "ship": sliders.ship,
                 "industry": sliders.industry,
                 "ecology": sliders.ecology,
                 "research": sliders.research,
@@ -67,7 +66,6 @@ def treasurer(side: Cabinet) -> Iterator[tuple[None, View]]:
         "colonies": colonies,
         "colony_names": [star.id for star, _ in side.colonies],
         "total_production": sum(one["production"] for one in colonies),
-        "ship_spending": sum(one["production"] * one["ship"] for one in colonies) / rules.TICKS,
         "reserve": realm.minerals * rules.MINERAL,
         "minerals": realm.minerals,
         "mineral_income": sum(colony.mines for _, colony in side.colonies),
@@ -75,7 +73,7 @@ def treasurer(side: Cabinet) -> Iterator[tuple[None, View]]:
         "shipyards": realm.shipyards,
         "prices": {item: rules.price(item, realm.shipyards) for item in get_args(rules.Item)},
     }
-    yield None, {**view, "forecast": partial(forecast, view)}
+    yield None, view
 
 
 def governors(side: Cabinet) -> Iterator[tuple[str, View]]:
@@ -83,36 +81,37 @@ def governors(side: Cabinet) -> Iterator[tuple[str, View]]:
     foreign = [(side.galaxy.stars[star], realm.embassies.get(seen.owner or "")) for star, seen in realm.seen.items()]
     for star, colony in side.colonies:
         most, needs = economy.room(realm, star), economy.needs(realm, star, colony, side.orbits[star.id])
-        made = economy.production(realm, colony.population, colony.factories)
+        made = economy.production(realm.output, colony.population, colony.factories)
         neighbours = [embassy for other, embassy in foreign if embassy and star.distance(other) <= _BORDER]
-        yield (
-            star.id,
-            {
-                "income": economy.income(realm, colony, overhead),
-                "waste_cost": economy.waste(realm, colony),
-                "production": made,
-                "capacity_used": made / economy.production(realm, most, most),
-                "has_project": False,
-                "rush_defense": colony.rush == "defenses",
-                "rush_ships": colony.rush == "shipbuilding",
-                "ship_need": needs.ship,
-                "defense_need": needs.defense,
-                "industry_need": needs.industry,
-                "ecology_need": needs.ecology,
-                "desired_ships": colony.ships_wanted,
-                "design_obsolete": False,
-                "prev_ship_ticks": colony.sliders.ship,
-                "prev_research_ticks": colony.sliders.research,
-                "factories": colony.factories,
-                "max_usable_factories": colony.population,
-                "factory_cost": rules.FACTORY_COST / rules.BUILDING[star.resources],
-                "bases": bases(side.orbits[star.id]),
-                "prev_max_bases": colony.sliders.max_bases,
-                "has_contacts": bool(realm.embassies),
-                "attack_target": any(embassy.hostile for embassy in neighbours),
-                "border_system": bool(neighbours),
-                "inner_system": not neighbours,
-                "resources": star.resources,
-                "artifacts": "artifact" if star.artifact else "none",
-            },
-        )
+        view = {
+            "income": economy.income(realm, colony, overhead),
+            "waste_cost": economy.waste(realm.output, colony.population, colony.factories),
+            "production": made,
+            "capacity_used": made / economy.production(realm.output, most, most),
+            "has_project": False,
+            "rush_defense": colony.rush == "defenses",
+            "rush_ships": colony.rush == "shipbuilding",
+            "ship_need": needs.ship,
+            "defense_need": needs.defense,
+            "industry_need": needs.industry,
+            "ecology_need": needs.ecology,
+            "desired_ships": colony.ships_wanted,
+            "design_obsolete": False,
+            "prev_ship_ticks": colony.sliders.ship,
+            "prev_research_ticks": colony.sliders.research,
+            "factories": colony.factories,
+            "max_usable_factories": colony.population,
+            "factory_cost": rules.FACTORY_COST / rules.BUILDING[star.resources],
+            "bases": bases(side.orbits[star.id]),
+            "prev_max_bases": colony.sliders.max_bases,
+            "has_contacts": bool(realm.embassies),
+            "attack_target": any(embassy.hostile for embassy in neighbours),
+            "border_system": bool(neighbours),
+            "inner_system": not neighbours,
+            "resources": star.resources,
+            "artifacts": "artifact" if star.artifact else "none",
+            "population": colony.population,
+            "room": most,
+            "output": realm.output,
+        }
+        yield star.id, {**view, "forecast": partial(forecast, view)}

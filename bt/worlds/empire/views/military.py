@@ -99,7 +99,7 @@ def commander(side: Cabinet) -> Iterator[tuple[None, View]]:
             guard = seen.ships.get(seen.owner, 0) + seen.bases * rules.HULLS["base"].cost
             lists["targets"].append({**place, "owner": seen.owner, "priority": mark.priority, "guard": guard})
         elif (colony := star.colony) and colony.owner == realm.name:
-            place["production"] = economy.production(realm, colony.population, colony.factories)
+            place["production"] = economy.production(realm.output, colony.population, colony.factories)
             lists["colonies"].append({**place, "building": colony.ship if colony.ships_wanted else None})
     counts = {ship: sum(one.count for one in side.stacks if one.ship == ship) for ship in rules.HULLS}
     yield None, {**lists, "ships": counts, "ship_costs": {ship: one.cost for ship, one in rules.HULLS.items()}}
