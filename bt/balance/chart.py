@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import isfinite
+from math import floor, isfinite, log10
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
@@ -24,10 +24,15 @@ class Panel:
 
     @cached_property
     def span(self) -> tuple[float, float]:
+        """Four round steps."""
         if self.rates:
             return 0, 1
         values = [value for one in self.estimates.values() for value in one or () if isfinite(value)] or [0]
-        return (min(values), max(values)) if min(values) < max(values) else (values[0] - 1, values[0] + 1)
+        low, high = min(values), max(values)
+        unit = 10.0 ** floor(log10((high - low or abs(high) or 1) / 4))
+        steps = (unit * factor for factor in (1, 2, 5, 10, 20))
+        step = next(step for step in steps if (floor(low / step) + 4) * step >= high)
+        return floor(low / step) * step, (floor(low / step) + 4) * step
 
     def place(self, value: float) -> float:
         """From 0 to 1."""
@@ -64,7 +69,15 @@ def write_chart(path: Path, panels: Sequence[Panel]) -> None:
 
 def _draw(add: Callable[..., None], panel: Panel, left: int, top: int) -> int:
     """Gives the panel's bottom."""
-    add("text", _label(panel.title), x=_MARGIN, y=top + 32, fill=_INK, font_size=15, font_weight="bold")
+    add(
+        "text",
+        f"{_label(panel.title)} (95% intervals)",
+        x=_MARGIN,
+        y=top + 32,
+        fill=_INK,
+        font_size=15,
+        font_weight="bold",
+    )
     top += 46
     bottom, (low, high) = top + _ROW * len(panel.estimates), panel.span
     for quarter in range(5):

@@ -29,6 +29,10 @@ class Cluster:
         self._kit, self._address = kit, address
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what goes wrong is raised too
         try:
+            _dask.comm.get_address_host_port(address)  # a client with a bad address hangs as it closes
+        except (ValueError, NotImplementedError):
+            raise Error(f"'{address}' is not a scheduler's address, as in tcp://host:8786") from None
+        try:
             self._client = _dask.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise Error(f"cannot reach a Dask scheduler at {address}: {error}") from None

@@ -154,7 +154,7 @@ def _read(path: Path) -> dict[str, Row]:
     try:
         if not {*_FIRST, *_LAST} <= set(reader.fieldnames or ()):
             raise Error(f"{path} is there already, and is not a sweep's comma-separated UTF-8 file; {_OVERWRITE}")
-        lines = [(reader.line_num, row) for row in reader if any(row.values())]
+        lines = [(reader.line_num, row) for row in reader if "".join(map(str, row.values())).strip()]
     except csv.Error as error:
         raise Error(f"{path}:{reader.line_num}: {error}; {_OVERWRITE}") from None
     rows = {}

@@ -1,6 +1,6 @@
 """How each variant did."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
@@ -49,10 +49,11 @@ def standings(played: Iterable[tuple[Fixture, Row]], metric: str | None = None, 
 
 
 def head_to_head(played: Iterable[tuple[Fixture, Row]]) -> list[Standing]:
-    table: dict[str, Standing] = defaultdict(lambda: Standing(""))
+    table: dict[str, Standing] = {}
     for fixture, row in played:
-        table[f"{fixture.pairing.variant} v {fixture.pairing.against}"].results[row["result"]] += 1
-    return [Standing(name, standing.results) for name, standing in table.items()]
+        name = f"{fixture.pairing.variant} v {fixture.pairing.against}"
+        table.setdefault(name, Standing(name)).results[row["result"]] += 1
+    return list(table.values())
 
 
 def measure(row: Row, side: str, metric: str) -> float | None:

@@ -10,7 +10,7 @@ from typing import Any
 from bt.balance.tuning import Tuning
 from bt.errors import Error
 from bt.language.source import SHIPPED
-from bt.matches.changes import Change, literal
+from bt.matches.changes import Change, as_words, literal
 from bt.matches.files import MATCHES
 from bt.matches.setup import Side, find_tree
 
@@ -46,7 +46,7 @@ class TunedFile:
         """The words that play the result."""
         tournament = self._tuning.tournament
         if not self.role:
-            seats = [word for one in self._tuning.changes if one.option == "seats" for word in one.words()]
+            seats = as_words(one for one in self._tuning.changes if one.option == "seats")
             return ["bt", "run", str(self.path), *tournament.plugin_words, *seats]
         replaced = ("tree", self.role), ("tree", f"{self._name}.{self.role}")
         others = [one for one in self._tuning.changes if one[:2] not in replaced]

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import optuna
 
 from bt.balance.chart import figure
-from bt.balance.fixtures import Fixture, Pairing, Tournament
+from bt.balance.fixtures import Fixture, Pairing
 from bt.balance.ledger import Row
 from bt.balance.referee import Referee
 from bt.balance.space import declared_ranges, dials
 from bt.balance.standings import measure
 from bt.balance.statistics import beyond_chance, mean
+from bt.balance.tournament import Tournament
 from bt.errors import Error
 from bt.language.ranges import Range
 from bt.matches.cast import load_cast

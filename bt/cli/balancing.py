@@ -18,9 +18,9 @@ from bt.balance.standings import Standing, check_metric
 from bt.balance.statistics import Estimate
 from bt.cli.output import console, plain, playing
 from bt.matches.changes import literal
-from bt.text import counted
 
-_BAR = 21
+_SCALE = "0%       50%     100%"
+_BAR = len(_SCALE)
 _SECONDS_A_LINE = 10
 _ERRORS_SHOWN = 3
 
@@ -31,13 +31,12 @@ def progress(referee: Referee, total: int, metric: str | None) -> Iterator[None]
     screen, ledger, told = console(stderr=True), referee.ledger, time.monotonic()
     counter = TextColumn("Match {task.completed} of {task.total}")
     columns = counter, BarColumn(), TimeElapsedColumn(), TextColumn("left:"), TimeRemainingColumn()
-    found, seen = set(ledger.rows), set[str]()
+    found = set(ledger.rows)
 
     def advance(fixture: Fixture, row: Row) -> None:
         nonlocal told
         if metric:
             check_metric(metric, fixture.pairing.sides, row)
-        seen.add(fixture.id)
         if fixture.id in found:  # these took no time, and must not count towards the speed
             bar.tasks[0].completed += 1
         else:
@@ -70,7 +69,7 @@ def show_standings(title: str, standings: Sequence[Standing], metric: str | None
     counts = (Column(heading, justify="right", no_wrap=True) for heading in results.values())
     names, rates = Column(overflow="fold"), Column("Win rate (95%)", no_wrap=True)
     table = _table(names, *counts, rates)
-    table.add_column(plain(f"{metric} (95%)") if metric else f"0%{'50%':^{_BAR - 4}}"[:-2] + "100%", no_wrap=True)
+    table.add_column(plain(f"{metric} (95%)") if metric else _SCALE, no_wrap=True)
     for one in standings:
         last = wording(one.metric, False) if metric else _bar(one.win_rate)
         table.add_row(plain(one.name), *(str(one.results[key]) for key in results), wording(one.win_rate, True), last)
@@ -108,4 +107,4 @@ def _bar(estimate: Estimate | None) -> str:
 
 
 def _matches(count: int) -> str:
-    return counted(count, "match").replace("matchs", "matches")
+    return f"{count:,} match{'es' * (count != 1)}"

@@ -82,7 +82,7 @@ tree_option = click.option(
 )
 seed_option = click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same draws.")
 first_seed_option = click.option(
-    "--seed", type=click.IntRange(-(2**62), 2**62), metavar="N", help="The first seed, in place of the match's."
+    "--seed", type=click.IntRange(0, 2**32), metavar="N", help="The first seed, in place of the match's."
 )
 draw_option = click.option(
     "--ticks", type=click.IntRange(min=1), metavar="N", help="End each match after N turns, as a draw."

@@ -43,6 +43,10 @@ class Change(NamedTuple):
         return [f"--{self.option}", f"{self.name}={self.text}" if self.name else self.text]
 
 
+def as_words(changes: Iterable[Change]) -> list[str]:
+    return [word for change in changes for word in change.words()]
+
+
 def changed(setup: Setup, changes: Iterable[Change]) -> Setup:
     """Flavours are seated first, so that trees and constants change them."""
     flavours = setup.flavours | setup.sides

@@ -167,6 +167,8 @@ def test_two_sweeps_cannot_share_a_file(bt):
         (["--flavour", "flat", "--flavour", "steep"], "given twice"),
         (["--setting", "luck=1,bad"], "luck cannot be"),
         (["--seats", "red,red"], "two seats"),
+        (["--seats", "red"], "must name it"),
+        (["--round-robin", "--set", "ANGLE=1,2", "--seats", "red,blue"], "leave out --seats"),
         (["--round-robin"], "two or more variants"),
         (["--round-robin", "--set", "red.ANGLE=1,2"], "leave 'red' out"),
         (["--seeds", "2000000"], "the limit is 1,000,000"),

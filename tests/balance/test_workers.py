@@ -101,3 +101,9 @@ def test_a_cluster_loses_a_worker_and_no_row(start, rows, diary, wait_until):
 def test_a_missing_extra_says_how_to_install_it(bt, monkeypatch, module, words, extra):
     monkeypatch.setattr(f"{module}.find_spec", lambda name: None)
     assert f'pip install "bt-ladders[{extra}]"' in bt(*words, "match.yaml").stderr
+
+
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:1", "127.0.0.1", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_refused(bt, address):
+    pytest.importorskip("distributed")
+    assert "as in tcp://host:8786" in bt("sweep", "match.yaml", "--scheduler", address).stderr

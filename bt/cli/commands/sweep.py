@@ -71,12 +71,13 @@ def command(
     bt sweep empire --flavour wallets,one_pot,impulse --round-robin
     """
     from bt.balance.chart import Panel, write_chart
-    from bt.balance.fixtures import Fixture, Tournament
+    from bt.balance.fixtures import Fixture
     from bt.balance.referee import Referee
     from bt.balance.standings import head_to_head, standings
+    from bt.balance.tournament import Tournament
     from bt.cli.balancing import progress, show_crashes, show_standings, win_rates
     from bt.cli.output import console, plain
-    from bt.text import counted
+    from bt.text import counted, listing
 
     tournament = Tournament(match, ticks)
     axes = [
@@ -95,9 +96,9 @@ def command(
         with progress(referee, len(fixtures), metric):
             played = referee.play(fixtures)
 
-    opponents = {pairing.against for pairing in pairings}
-    against = ", round robin" if round_robin else f" against {min(opponents)}" if len(opponents) == 1 else ""
-    title = f"{tournament.setup.name}{against.removesuffix(' against ')}, {counted(seeds, 'seed')}"
+    opponents = listing(dict.fromkeys(pairing.against or "nobody" for pairing in pairings), "or")
+    against = ", round robin" if round_robin else f" against {opponents}"
+    title = f"{tournament.setup.name}{against}, {counted(seeds, 'seed')}"
     table = standings(played, metric, both=round_robin)
     show_standings(title, table, metric)
     panels = [win_rates(f"Win rate: {title}", table)]

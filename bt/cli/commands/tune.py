@@ -84,9 +84,9 @@ def command(
     if minimise and not metric:
         raise click.UsageError("--minimise needs a --metric.")
 
-    from bt.balance.fixtures import Tournament, check_size
     from bt.balance.referee import Referee
     from bt.balance.standings import standings
+    from bt.balance.tournament import Tournament, check_size
     from bt.balance.tuned import TunedFile
     from bt.balance.tuning import Budget, Goal, Tuning
     from bt.cli.balancing import progress, show_constants, show_crashes, show_standings
