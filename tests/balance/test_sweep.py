@@ -25,7 +25,7 @@ def test_each_variant_plays_each_seed_with_seats_in_turn(bt, rows):
     assert line(result, "ANGLE=45 GRIP=firm").startswith("ANGLE=45 GRIP=firm 4 0 0 100% (51% to 100%) 11")
     assert line(result, "ANGLE=-40 GRIP=firm").startswith("ANGLE=-40 GRIP=firm 0 0 4 0% (0% to 49%)")
     chart = [text.text for text in ElementTree.parse("sweep.chart.svg").findall(".//{*}text")]
-    assert {"ANGLE=45 GRIP=firm", "100% (51% to 100%)", "Mean length"} <= set(chart)
+    assert {"ANGLE=45 GRIP=firm", "100% (51% to 100%)", "Mean length (95% intervals)"} <= set(chart)
 
 
 def test_a_round_robin_counts_each_match_for_both(bt, rows):
