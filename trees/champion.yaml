@@ -1,24 +1,30 @@
 name: champion
-about: A semperfi truck that plays to win, with a planned opening, all the oil it can hold, and modules.
+about: >
+  A semperfi truck that plays to win. The note's ladder takes no oil until the bank is nearly empty; here
+  prospectors race for the oil from the start, while builders raise the base to a plan.
 extends: semperfi.yaml
 
 constants:
   MIN_TRUCKS: 6
   MAX_TRUCKS: 7
   WELLS_PER_TRUCK: 4
-  BUILDERS: [1, 2, 5]               # trucks kept at home while the opening lasts
-  HELP_DISTANCE: 14
-  LAND_GRAB: 150
+  BUILDERS: [1, 2, 5]       # which trucks, in order of birth, stay at home
   HOME_RADIUS: 16
-  OIL_REACH: 1.3            # a well may be this many times as far from us as from the enemy
-  LOSS_REMEMBERED: 60
-  # The base, in order: how many of what, once this much power is in the bank.
+  HELP_DISTANCE: 14
+  CLOSE_TO_HOME: 7          # this close, a truck builds beside itself and saves the drive
+  LAND_GRAB: 150            # seconds during which prospectors leave the wells near home to the builders
+  EARLY_GAME: 240
+  LATE_GAME: 600
+  OIL_REACH: 1.3            # early on, a well may be this many times as far from us as from the enemy
+  SCARE: 60                 # seconds for which a well is left alone after a truck was driven from it
+  PATIENCE: 75
+  # The base, in order. A step waits for the derricks to pay for it, or for a surplus.
   BASE_PLAN:
     - {kind: factory, count: 1, derricks: 0}
     - {kind: lab, count: 1, derricks: 0}
     - {kind: factory, count: 2, derricks: 0}
-    - {kind: lab, count: 2, derricks: 0}
     - {kind: generator, count: 1, derricks: 0}
+    - {kind: lab, count: 2, derricks: 0}
     - {kind: lab, count: 3, derricks: 4}
     - {kind: factory, count: 3, derricks: 9}
     - {kind: lab, count: 4, derricks: 11}
@@ -26,42 +32,48 @@ constants:
     - {kind: factory, count: 5, derricks: 15}
     - {kind: lab, count: 5, derricks: 15}
   SURPLUS: 300
-  MODULE_POWER: {generator: -999, factory: 0, vtol_factory: 9999, lab: 150}
-  SECOND_MODULE_POWER: 300
-
-types:
-  Building: {id: text, kind: Structure, finished: bool, upgradable: bool, modules: int, defences: int, distance: number, home_distance: number}
-  Well:
-    {id: text, taken: bool, distance: number, travel: number, threat_distance: number, home_distance: number,
-     enemy_start_distance: number, support: number}
-
-inputs:
-  home: Point
-  standing: table[Structure, int]
-  threat_distance: number
-  home_distance: number
-  danger: number
-  support: number
+  MODULE_POWER: {factory: 60, lab: 150}     # in the bank before a first module; a second needs a surplus too
 
 enums:
   Crew: [new, builders, prospectors]
+
+types:
+  Building:
+    {id: text, kind: Structure, finished: bool, upgradable: bool, modules: int, defences: int, distance: number,
+     home_distance: number}
+  Well:
+    {id: text, taken: bool, distance: number, travel: number, home_distance: number, enemy_start_distance: number,
+     threat_distance: number, support: number}
+
+inputs:
+  standing: table[Structure, int]
+  home: Point
+  home_distance: number
+  threat_distance: number
+  danger: number
+  support: number
 
 blackboard:
   group: new
 
 team:
-  trucks_seen: 0
+  trucks_born: 0
   scared_at: {}
 
 define:
-  at_home: home_distance <= HOME_RADIUS
   in_trouble: threat_distance < SAFE_DISTANCE and danger > support and home_distance > BASE_RADIUS
-  ours(well): well.home_distance <= well.enemy_start_distance * OIL_REACH or well.support > 0
+  can_hold(well): well.home_distance <= well.enemy_start_distance * OIL_REACH or well.support > 0 or now > LATE_GAME
   worth_taking(well): >
-    not well.taken and safe(well) and free(well.id) and ours(well)
-    and now > get(scared_at, well.id, -999) + LOSS_REMEMBERED
-  next_step: >
-    first(step for step in BASE_PLAN if owned[step.kind] < step.count and step.kind in available)
+    not well.taken and safe(well) and free(well.id) and can_hold(well)
+    and now > get(scared_at, well.id, -SCARE) + SCARE
+  left_to_builders(well): group == prospectors and now < LAND_GRAB and well.home_distance * 3 < well.enemy_start_distance
+  capacity: owned.generator * DERRICKS_PER_GENERATOR
+  opening_done: owned.lab > 1 or now > EARLY_GAME
+  next_step: first(step for step in BASE_PLAN if owned[step.kind] < step.count and step.kind in available)
+  due(step): standing.derrick >= step.derricks and (power >= 0 or step.count == 1) or power >= SURPLUS
+  module_due(building): >
+    building.kind == generator
+    or building.kind in MODULE_POWER and power >= MODULE_POWER[building.kind] + building.modules * SURPLUS
 
 root:
   memory: false
@@ -70,8 +82,8 @@ root:
       result: success
       if: group == new
       set:
-        trucks_seen: trucks_seen + 1
-        group: builders if trucks_seen in BUILDERS else prospectors
+        trucks_born: trucks_born + 1
+        group: builders if trucks_born in BUILDERS else prospectors
     - name: Ask for trucks
       set:
         trucks_wanted: clamp(ceil(len(oil) / WELLS_PER_TRUCK), MIN_TRUCKS, MAX_TRUCKS)
@@ -80,46 +92,35 @@ root:
       selector:
         - name: Run from danger
           if: in_trouble
-          say: Running from {danger} power's worth of enemies
-          command: retreat
-          until: done or elapsed > 8
-        - use: priorities
+          use: go_home
+        - name: Prospect
+          if: group == prospectors
+          use: take_oil
+        - name: Work on the base
+          if: home_distance <= HOME_RADIUS
+          use: build_base
+        - name: Oil, when the base needs nothing
+          if: now > EARLY_GAME and free('base')
+          use: take_oil
+        - name: Come back
+          if: home_distance > HOME_RADIUS
+          use: go_home
         - name: Idle
           say: Nothing to build with {round(power)} power
-          wait: 1
+          check: true
 
 subtrees:
-  priorities:
-    memory: true
-    selector:
-      - name: Prospect
-        if: group == prospectors
-        use: take_oil
-        with: {within: 999}
-      - name: Work on the base
-        if: at_home
-        use: build_base
-      - name: Oil, once the base is up
-        if: standing.lab > 1 and (group == prospectors or now > 300)
-        use: take_oil
-        with: {within: 999}
-      - name: Go home
-        if: not at_home
-        say: Going home
-        command: move
-        with: {x: home.x, y: home.y}
-        until: done or home_distance < 8 or elapsed > 15
-
   build_base:
     memory: true
     selector:
       - name: Power modules
-        use: add_module
-        with: {kinds: [generator]}
-      - name: Oil at home
-        if: owned.derrick < owned.generator * DERRICKS_PER_GENERATOR and standing.generator > 0
+        about: They are free, and raise a derrick's income by half.
+        if: any(building.kind == generator and building.upgradable and free(building.id) for building in buildings)
+        use: upgrade_something
+      - name: Oil that a generator is waiting for
+        if: standing.generator > 0 and owned.derrick < standing.generator * DERRICKS_PER_GENERATOR
         use: take_oil
-        with: {within: 14}
+        with: {within: HELP_DISTANCE}
       - name: Help to build
         pick: building in buildings
         where: needs_help(building) and building.kind != derrick
@@ -128,50 +129,52 @@ subtrees:
           use: assist
           with: {target: building.id}
       - name: More generators
-        if: owned.derrick > owned.generator * DERRICKS_PER_GENERATOR and (standing.lab > 1 or now > 240)
-        use: start
+        if: opening_done and standing.derrick > capacity
+        use: found
         with: {kind: generator}
       - name: Follow the base plan
         let:
           step: next_step
-        if: step != none and (standing.derrick >= step.derricks and (power >= 0 or step.count == 1) or power >= SURPLUS)
-        use: start
+        if: step != none and due(step)
+        use: found
         with: {kind: step.kind}
-      - name: Last oil at home
-        if: standing.lab > 1
+      - name: The rest of the oil at home
+        if: opening_done and free('base')
         use: take_oil
-        with: {within: 14}
+        with: {within: HELP_DISTANCE}
       - name: Other modules
-        use: add_module
-        with: {kinds: [factory, lab]}
+        use: upgrade_something
 
-  start(kind):
+  found(kind):
+    about: One new building at a time, at first, so that the other trucks help with it.
     claim: "'base'"
-    limit: 1 if now < 200 else 2
-    timeout: 75
+    limit: 1 if now < EARLY_GAME else 2
+    timeout: PATIENCE
     use: construct
-    with: {kind: kind, site: agent if home_distance < 7 else none}
+    with:
+      kind: kind
+      site: agent if home_distance < CLOSE_TO_HOME else none
 
-  take_oil(within):
+  take_oil(within=999):
     pick: well in oil
     where: well.distance <= within and worth_taking(well)
-    best: -well.travel - (100 if group == prospectors and now < LAND_GRAB and well.home_distance < well.enemy_start_distance * 0.35 else 0)
+    best: [not left_to_builders(well), -well.travel]
     then:
       claim: well.id
       memory: true
       selector:
         - while: safe(well) and not in_trouble
+          timeout: 2 * PATIENCE
           use: construct
           with: {kind: derrick, site: well.id}
         - name: Leave this well for a while
           set:
             scared_at[well.id]: now
 
-  add_module(kinds):
+  upgrade_something:
+    name: Add a module
     pick: building in buildings
-    where: >
-      building.kind in kinds and building.upgradable and free(building.id)
-      and power >= MODULE_POWER[building.kind] + building.modules * SECOND_MODULE_POWER and building.distance < 30
+    where: building.upgradable and free(building.id) and module_due(building)
     best:
       - -UPGRADE_ORDER[building.kind]
       - -building.distance
@@ -181,3 +184,9 @@ subtrees:
       command: upgrade
       with: {target: building.id}
       until: done
+
+  go_home:
+    say: Going home
+    command: move
+    with: {x: home.x, y: home.y}
+    until: done or home_distance < CLOSE_TO_HOME or elapsed > 10

@@ -1,24 +1,34 @@
 name: champion-commander
-about: Keeps the army together, and sends it wherever it is the stronger.
-include: [../rts/vocabulary.yaml, orders.yaml]
+about: Keeps the army together, and sends it wherever it is the stronger. Strength is counted in power.
+include: [../rts/vocabulary.yaml, signals.yaml]
 
 constants:
   HOME_RADIUS: 18
-  FIRST_RAID: 200           # the army's worth, in power, before it leaves home
+  NEAR: 9
+  LONGEST_DETOUR: 35
+  FIRST_RAID: 200           # the least strength that leaves home
+  SELF_RELIANT: 900
+  EARLY_REACH: 1.3
   MARGIN: 1.2               # attack only with this much more than the enemy was seen to have
-  NERVE: 1.4
-  FORGETTING: 0.995         # each second
-  REGROUPING: 20
-  TANKS_PER_MECHANIC: 4
+  NERVE: 1.4                # regroup at worse odds than these
+  REGROUPING: 15            # seconds
+  OVERWHELMING: 6000        # with this much, attack whatever is there
+  FORGETTING: 0.995         # what is left of a sighting after each second
+  STALE: 100                # seconds before a place is worth another look
   BEHIND: 3
-  STALE: 100
-  OVERWHELMING: 9000
+  OUTPOST: 0.25             # the army gathers this far along the way to the enemy
+  PATIENCE: 150             # seconds spent on one target before trying others
 
 types:
-  Soldier: {id: text, kind: Unit, armed: bool, x: number, y: number, cost: number, health: number, support: number, danger: number, home_distance: number}
-  Enemy: {id: text, kind: Unit, x: number, y: number, cost: number, armed: bool, home_distance: number, building_distance: number, danger: number}
-  Building: {id: text, kind: Structure, x: number, y: number, danger: number, armed: bool}
-  Well: {id: text, x: number, y: number, unseen_for: number, taken: bool, danger: number}
+  Soldier: {kind: Unit, armed: bool, x: number, y: number, cost: number, health: number, support: number, danger: number}
+  Enemy:
+    {kind: Unit, armed: bool, x: number, y: number, cost: number, danger: number, home_distance: number,
+     building_distance: number}
+  Building:
+    {id: text, kind: Structure, x: number, y: number, danger: number, home_distance: number, enemy_start_distance: number}
+  Well:
+    {id: text, x: number, y: number, unseen_for: number, taken: bool, danger: number, home_distance: number,
+     enemy_start_distance: number}
   Area: {id: text, x: number, y: number, unseen_for: number}
 
 inputs:
@@ -32,37 +42,44 @@ inputs:
 
 blackboard:
   strength: 0
-  feared: 0
+  feared: 0                 # the most that the enemy has lately shown at once
   cyborgs_seen: 1
   soldiers_seen: 3
+  time_spent: {}            # on each target, so that one that cannot be reached is given up
 
 define:
   point(place): "{x: place.x, y: place.y}"
+  between(start, end, share): "{x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share}"
   march(place): hypot(place.x - core.x, place.y - core.y)
-  from_target(place): hypot(place.x - target.x, place.y - target.y)
-  effort(place): march(place) + from_target(place) / 2
+  # Counting the way from the present target too keeps the army from dithering.
+  effort(place): >
+    march(place) + hypot(place.x - target.x, place.y - target.y) / 2
+    + 100 * floor(get(time_spent, place.id, 0) / PATIENCE)
   beatable(place): place.danger * MARGIN < strength or strength > OVERWHELMING
+  # Until it can be mended, a small army stays where new tanks can reach it as soon as the enemy's can.
+  ready: mechanics > 0 or strength > SELF_RELIANT
+  in_range(place): ready or place.home_distance <= place.enemy_start_distance * EARLY_REACH
+  mopping_up: ready and all(building.kind == wall for building in enemy_buildings)
+  # A large army far from home does not turn back for a few intruders: new tanks will deal with them.
+  worth_turning_for(enemy): enemy.danger * 8 > strength or march(enemy) < LONGEST_DETOUR
 
 root:
-  memory: false
   sequence:
     - use: take_stock
     - use: choose_stance
 
 subtrees:
   take_stock:
-    sequence:
-      - set:
+    ladder:
+      - name: Weigh the armies
+        set:
           strength: sum(unit.cost * unit.health / 100 for unit in units if unit.armed)
+          mechanics: count(unit for unit in units if unit.kind == tank and not unit.armed)
           feared: max(feared * FORGETTING, sum(enemy.cost for enemy in enemies if enemy.armed))
           cyborgs_seen: cyborgs_seen * FORGETTING + count(enemy for enemy in enemies if enemy.kind == cyborg)
           soldiers_seen: soldiers_seen * FORGETTING + count(enemy for enemy in enemies if enemy.armed)
           soft_share: min(1, cyborgs_seen / max(1, soldiers_seen))
-          post: point(home)
-          mechanics: count(unit for unit in units if unit.kind == tank and not unit.armed)
-          short_of_mechanics: mechanics + 1 <= count(unit for unit in units if unit.armed) / TANKS_PER_MECHANIC
       - name: Find the core of the army
-        result: success
         pick: unit in units
         where: unit.armed
         best: unit.support - 10 * march(unit)
@@ -71,77 +88,95 @@ subtrees:
             core: point(unit)
             rear: point(unit)
       - name: Put the mechanics behind it
-        result: success
         pick: enemy in enemies
-        where: enemy.armed and 0 < march(enemy) < 12
+        where: enemy.armed and 0 < march(enemy) < NEAR + BEHIND
         best: -march(enemy)
         then:
           set:
-            rear:
-              x: core.x + (core.x - enemy.x) / march(enemy) * BEHIND
-              y: core.y + (core.y - enemy.y) / march(enemy) * BEHIND
+            rear: between(core, enemy, -BEHIND / march(enemy))
 
   choose_stance:
     selector:
       - name: Defend the base
         pick: enemy in enemies
-        where: enemy.home_distance < HOME_RADIUS and enemy.kind != vtol and (enemy.danger * 8 > strength or march(enemy) < 25 or strength < 1000)
+        where: enemy.kind != vtol and enemy.home_distance < HOME_RADIUS and worth_turning_for(enemy)
         best: -enemy.home_distance
         then:
           use: send
-          with: {place: point(enemy), why: "'defend'"}
+          with: {place: point(enemy), why: defend}
       - name: Regroup
-        if: any(unit.armed and march(unit) < 2 and unit.danger > strength * NERVE for unit in units)
+        if: strength < OVERWHELMING and any(unit.armed and march(unit) < 2 and unit.danger > strength * NERVE for unit in units)
         sequence:
           - use: send
-            with: {place: point(home), why: "'regroup'"}
-          - wait: REGROUPING
+            with: {place: home, why: regroup}
+          - say: Regrouping at home
+            wait: REGROUPING
       - name: Meet raiders
         pick: enemy in enemies
-        where: enemy.armed and (enemy.building_distance < 9 or march(enemy) < 9) and enemy.kind != vtol and beatable(enemy) and march(enemy) < 35
+        where: >
+          enemy.armed and enemy.kind != vtol and beatable(enemy)
+          and (march(enemy) < NEAR or enemy.building_distance < NEAR and march(enemy) < LONGEST_DETOUR)
         best: -march(enemy)
         then:
           use: send
-          with: {place: point(enemy), why: "'engage'"}
+          with: {place: point(enemy), why: engage}
       - name: Attack
-        if: strength >= max(FIRST_RAID, feared * MARGIN) or strength > OVERWHELMING
+        if: strength >= min(OVERWHELMING, max(FIRST_RAID, feared * MARGIN))
         use: choose_target
       - name: Gather
         use: send
-        with: {place: "{x: home.x * 0.75 + enemy_starts[0].x * 0.25, y: home.y * 0.75 + enemy_starts[0].y * 0.25}", why: "'gather'"}
+        with:
+          place: between(home, enemy_starts[0], OUTPOST)
+          why: gather
 
   choose_target:
     selector:
       - name: Nearest enemy building
         pick: building in enemy_buildings
-        where: building.kind != wall and beatable(building)
+        where: building.kind != wall and beatable(building) and in_range(building)
         best: -effort(building)
         then:
-          use: send
-          with: {place: point(building), why: "'attack'"}
-      - name: Look at the oil
+          use: strike
+          with: {id: building.id, place: point(building), building: building.id}
+      - name: Look for derricks
         pick: well in oil
-        where: not well.taken and well.unseen_for >= min(now, STALE) and beatable(well)
+        where: >
+          not well.taken and well.unseen_for >= min(now, STALE)
+          and beatable(well) and in_range(well) and effort(well) < 100
         best: -effort(well)
         then:
-          use: send
-          with: {place: point(well), why: "'raid'"}
+          use: strike
+          with: {id: well.id, place: point(well)}
       - name: The enemy's base
         pick: start in enemy_starts
-        where: start.unseen_for >= now
+        where: ready and start.unseen_for >= now and get(time_spent, start.id, 0) < 2 * PATIENCE
+        then:
+          use: strike
+          with: {id: start.id, place: point(start)}
+      - name: Hunt a straggler
+        if: mopping_up
+        pick: enemy in enemies
+        best: -march(enemy)
         then:
           use: send
-          with: {place: point(start), why: "'attack'"}
+          with: {place: point(enemy), why: engage}
       - name: Search for the last enemy
-        if: not any(building.kind != wall for building in enemy_buildings)
-        pick: sector in sectors
-        best: sector.unseen_for - 5 * effort(sector)
-        then:
-          use: send
-          with: {place: point(sector), why: "'search'"}
+        if: mopping_up
+        say: Searching {len(leads)} places
+        set:
+          stance: search
+          leads: "[sector for sector in sectors if sector.unseen_for > STALE / 2]"
 
-  send(place, why):
-    say: "{why} at {place.x}, {place.y}"
+  strike(id, place, building=""):
+    sequence:
+      - use: send
+        with: {place: place, why: attack, building: building}
+      - set:
+          time_spent[id]: get(time_spent, id, 0) + 1
+
+  send(place, why, building=""):
+    say: "Orders: {why} at {round(place.x)}, {round(place.y)}"
     set:
       target: place
       stance: why
+      quarry: building

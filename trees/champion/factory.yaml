@@ -1,14 +1,22 @@
 name: champion-factory
-about: Trucks, then tanks with the weapon that suits what the enemy has been seen to field.
+about: Mixes cannons and machine guns to suit what the enemy has been seen to field.
 extends: ../rts/factory.yaml
-include: orders.yaml
+include: signals.yaml
 
 constants:
   SPARE_POWER: 20
-  GUNS: [MG5TWINROTARY, MG4ROTARYMk1, MG3Mk1, MG2Mk1, MG1Mk1]
-  CANNONS: [Cannon5VulcanMk1, Cannon1Mk1]
-  SPANNERS: [HeavyRepair, LightRepair1]
-  LEAST_GUNS: 0.25
+  TANKS_PER_MECHANIC: 4
+  MOST_CANNONS: 0.75
+  GENERATOR_FUND: 70
+  DERRICKS_PER_GENERATOR: 4
+
+inputs:
+  standing: table[Structure, int]
+  owned: table[Structure, int]
+
+define:
+  # The game pays bills in order, so a generator would wait behind the tanks.
+  spare: GENERATOR_FUND if standing.derrick > owned.generator * DERRICKS_PER_GENERATOR else SPARE_POWER
 
 root:
   memory: true
@@ -17,38 +25,25 @@ root:
       if: kind == factory and forces.truck < trucks_wanted
       use: make
       with: {unit: truck}
-    - name: Tanks
-      if: kind == factory and power >= SPARE_POWER and can_make(tank)
-      memory: true
-      selector:
-        - name: Mechanic
-          if: short_of_mechanics and any(turret in parts for turret in SPANNERS)
-          claim: "'mechanic'"
-          use: make_tank
-          with: {turrets: SPANNERS}
-        - name: Cannon, against armour
-          chance: 1 - max(LEAST_GUNS, soft_share)
-          if: any(turret in parts for turret in CANNONS)
-          use: make_tank
-          with: {turrets: CANNONS}
-        - name: Machine gun, against cyborgs
-          use: make_tank
-          with: {turrets: GUNS}
-    - name: Cyborgs, where the match began with their factory
-      if: kind == cyborg_factory and power >= SPARE_POWER
-      use: make
-      with: {unit: cyborg}
-    - name: Idle
+    - name: Save up
+      if: power < spare or not has(GUNS)
       say: Waiting for power or a weapon
       check: true
-
-subtrees:
-  make_tank(turrets):
-    say: Making a tank
-    command: produce
-    with:
-      unit: tank
-      bodies: BODIES.tank
-      propulsions: PROPULSIONS.tank
-      turrets: turrets
-    until: done
+    - name: Cyborgs
+      about: The champion builds no cyborg factory, but may start with one.
+      if: kind == cyborg_factory
+      use: make
+      with: {unit: cyborg}
+    - name: Mechanics
+      if: has(REPAIR_TURRETS) and forces.tank - mechanics >= (mechanics + 1) * TANKS_PER_MECHANIC
+      claim: "'mechanic'"           # one factory at a time
+      use: make
+      with: {unit: tank, turrets: REPAIR_TURRETS}
+    - name: Cannons, against armour
+      if: has(CANNONS)
+      chance: min(MOST_CANNONS, 1 - soft_share)
+      use: make
+      with: {unit: tank, turrets: CANNONS}
+    - name: Machine guns, against cyborgs
+      use: make
+      with: {unit: tank, turrets: GUNS}

@@ -1,84 +1,68 @@
 name: champion-soldier
-about: Goes where the commander says, never ahead of its friends, and gets mended when hurt.
-include: [../rts/vocabulary.yaml, orders.yaml]
+about: Goes where the commander says, never far ahead of its friends, and shoots what its weapon hurts most.
+extends: ../rts/soldier.yaml
+include: signals.yaml
 
 constants:
-  CLOSE_ENOUGH: 3
-  FOCUS: true
-  GUNS: [MG5TWINROTARY, MG4ROTARYMk1, MG3Mk1, MG2Mk1, MG1Mk1]
-  HURT: 50
-  NERVE: 1.4
-  LAST_STAND: 10
+  HURT: 55
+  RIGHT_WEAPON: 60          # a suitable target is worth this much health in the choice
+  CLOSE_TO_CORE: 6
 
 enums:
-  Group: [army, wounded]
-
-types:
-  Enemy: {id: text, health: number, cost: number, armed: bool, kind: Unit}
+  Group: [reserve, assault, workshop, searchers]
 
 inputs:
-  armed: bool
   weapon: text or none
-  in_reach: list[Enemy]
-  x: number
-  y: number
-  health: number
-  support: number
-  danger: number
-  home_distance: number
-  threat_distance: number
-
-blackboard:
-  group: army
 
 define:
-  near(point, other_x, other_y): hypot(point.x - other_x, point.y - other_y) <= CLOSE_ENOUGH
-  from_core: hypot(core.x - x, core.y - y)
+  goal: rear if weapon == none else target
+  away(point): hypot(point.x - x, point.y - y)
+  outgunned: stance == regroup or danger > support * NERVE and threat_distance < GUNSHOT
+  refuge: core if stance != regroup and away(core) > CLOSE_TO_CORE else home
+  suits(enemy): (enemy.kind == cyborg) == (weapon in GUNS)
+  appeal(enemy): (RIGHT_WEAPON if suits(enemy) else 0) - enemy.health
+  duty: workshop if weapon == none else reserve if stance == gather else searchers if stance == search else assault
 
 root:
-  selector:
-    - name: Get mended
-      if: armed and health < HURT and mechanics > 0
-      claim: "'workshop'"
-      limit: mechanics * 2
-      say: Going back to be mended
-      command: retreat
-      until: done or health > 85 or mechanics == 0
-    - name: Fall back
-      if: home_distance > LAST_STAND and (stance == "regroup" or danger > support * NERVE and threat_distance < 10)
-      say: Falling back
-      let:
-        refuge: core if from_core > 6 and stance != "regroup" else post
-      command: move
-      with: {x: refuge.x, y: refuge.y}
-      until: done or elapsed >= 3
-    - name: Keep behind the army
-      if: not armed
+  memory: false
+  sequence:
+    - name: Join a group
+      result: success
+      if: group != duty
+      set:
+        group: duty
+    - name: Serve
       selector:
-        - let:
-            heading: rear
-          if: not near(rear, x, y)
-          command: advance
-          with: {x: heading.x, y: heading.y}
-          until: done or not near(rear, heading.x, heading.y)
-        - check: true
-    - name: Shoot the weakest
-      if: FOCUS
-      pick: enemy in in_reach
-      where: enemy.kind != vtol
-      best: -enemy.health + (60 if (enemy.kind == cyborg) == (weapon in GUNS) else 0) + (30 if enemy.armed else 0)
-      then:
-        command: attack
-        with: {target: enemy.id}
-        until: done
-    - name: Advance
-      let:
-        heading: target
-      if: not near(target, x, y)
-      say: "{stance}"
+        - if: group != workshop
+          use: get_mended
+        - use: fall_back
+        - use: shoot
+        - name: Search alone
+          if: group == searchers
+          use: comb
+        - name: Besiege
+          about: Left alone, a soldier beside a building does not always fire at it.
+          let:
+            building: quarry
+          if: group == assault and quarry != "" and away(target) < CLOSE_TO_CORE and danger == 0
+          say: Shelling {building}
+          command: attack
+          with: {target: building}
+          until: done or quarry != building
+        - name: Follow the commander
+          say: "Orders: {stance}"
+          use: march
+
+subtrees:
+  comb:
+    pick: lead in leads
+    where: free(lead.id)
+    best: -away(lead)
+    then:
+      while: group == searchers
+      claim: lead.id
+      timeout: 60
+      say: Searching {lead.id}
       command: advance
-      with: {x: heading.x, y: heading.y}
-      until: done or not near(target, heading.x, heading.y) or elapsed > 20
-    - name: Hold
-      say: Holding
-      check: true
+      with: {x: lead.x, y: lead.y}
+      until: done

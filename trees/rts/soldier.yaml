@@ -33,6 +33,8 @@ blackboard:
 
 define:
   outgunned: danger > support * NERVE and threat_distance < GUNSHOT
+  refuge: home
+  appeal(enemy): -enemy.health
   goal: target if group == assault else post
   near(point, other_x, other_y): hypot(point.x - other_x, point.y - other_y) <= CLOSE_ENOUGH
 
@@ -48,28 +50,9 @@ root:
       say: Setting out with wave {my_wave}
       set:
         group: assault
-    - name: Get mended
-      if: health < HURT and mechanics > 0
-      claim: "'workshop'"
-      limit: 2 * mechanics
-      say: Going back to be mended
-      command: retreat
-      until: done or health > MENDED
-    - name: Fall back
-      if: outgunned and home_distance > LAST_STAND
-      say: Falling back until friends come
-      command: move
-      with: {x: home.x, y: home.y}
-      until: done or elapsed >= 3
-    - name: Shoot the weakest
-      pick: enemy in in_reach
-      where: enemy.kind != vtol
-      best: -enemy.health
-      then:
-        say: Shooting at {enemy.id}
-        command: attack
-        with: {target: enemy.id}
-        until: done
+    - use: get_mended
+    - use: fall_back
+    - use: shoot
     - name: Attack
       if: group == assault
       say: Attacking with wave {my_wave}
@@ -90,3 +73,31 @@ subtrees:
         until: done or not near(goal, heading.x, heading.y)
       - name: Hold
         check: true
+
+  get_mended:
+    name: Get mended
+    if: health < HURT and mechanics > 0
+    claim: "'workshop'"
+    limit: 2 * mechanics
+    say: Going back to be mended
+    command: retreat
+    until: done or health > MENDED
+
+  fall_back:
+    name: Fall back
+    if: outgunned and home_distance > LAST_STAND
+    say: Falling back until friends come
+    command: move
+    with: {x: refuge.x, y: refuge.y}
+    until: done or elapsed >= 3
+
+  shoot:
+    name: Shoot the weakest
+    pick: enemy in in_reach
+    where: enemy.kind != vtol
+    best: appeal(enemy)
+    then:
+      say: Shooting at {enemy.id}
+      command: attack
+      with: {target: enemy.id}
+      until: done

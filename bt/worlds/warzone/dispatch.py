@@ -27,6 +27,8 @@ from bt.worlds.warzone.intelligence import number
 from bt.worlds.warzone.messages import Tile
 from bt.worlds.warzone.structures import STRUCTURES
 
+LONGEST_DETOUR = 5
+"""Ground that is this much farther by road than it looks is across a cliff, and no place to build."""
 IN_PLAIN_VIEW = 6
 """A truck drives this close to a well before it is told to build. The game drops that order at once if the
 enemy holds the well, so given from afar it would see through the fog."""
@@ -123,7 +125,8 @@ class Dispatcher:
         trucks = [] if small else [(u.x, u.y) for u in self._side.snapshot.units if u.kind == "truck"]
 
         def clear(tile: Tile) -> bool:
-            return _apart(tile, planned, 2 if small else 4) and _apart(tile, trucks, 2)
+            direct = self._ground.travel(tile, centre) <= dist(tile, centre) + LONGEST_DETOUR
+            return direct and _apart(tile, planned, 2 if small else 4) and _apart(tile, trucks, 2)
 
         for start in filter(clear, around(*centre, within=2 if small else 12, step=2 if small else 3)):
             if self._ground.open_tile(*start, within=0):
