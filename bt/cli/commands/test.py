@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bt.cli.options import engine_option, plugin_option
+from bt.cli.options import plugin_option
 from bt.errors import Error
 from bt.text import counted, printable
 
@@ -27,7 +27,7 @@ _GAPS_SHOWN = 10
 @click.option(
     "--min-coverage", type=click.IntRange(0, 100), default=0, metavar="PERCENT", help="Fail if fewer nodes ran."
 )
-@engine_option
+@click.option("--engine", type=click.Choice(["py_trees", "fused"]), default="fused", show_default=True)
 @plugin_option
 def command(
     paths: tuple[str, ...], only: str, verbose: bool, junit: Path | None, min_coverage: int, engine: str

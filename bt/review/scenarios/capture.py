@@ -113,4 +113,4 @@ def _reproduces(ticks: list[Tick]) -> bool:
         suite = read_suite(Path("scenario"), ticks[-1].definition, scenario_text(ticks, "tree"))
     except Error:  # as when it is past a limit of size
         return False
-    return Runner(suite, "fused").run(suite.scenarios[0]).passed
+    return Runner(suite).run(suite.scenarios[0]).passed

@@ -66,7 +66,8 @@ class _Crowd(Team):
 class Runner:
     """Runs the scenarios of one file, adding to a coverage that may be shared."""
 
-    def __init__(self, suite: Suite, engine: str = "py_trees", coverage: Coverage | None = None) -> None:
+    def __init__(self, suite: Suite, engine: str = "fused", coverage: Coverage | None = None) -> None:
+        """Each scenario takes a new agent, which costs far less on the fused engine."""
         self.suite, self.engine, self.coverage = suite, engine, coverage or Coverage()
         self.coverage.unreachable |= suite.unreachable
         self._trees: dict[str, tuple[Tree, Outcomes]] = {}
@@ -153,7 +154,7 @@ def coverage_of(definition: Definition, files: Iterable[Path] | None = None) -> 
     """What these scenario files reach in a tree; by default, the files beside it."""
     coverage, main = Coverage(), definition.files[-1].source
     for path in scenario_files(main.path or Path(main.name)) if files is None else files:
-        runner = Runner(read_suite(path, definition), "fused", coverage)
+        runner = Runner(read_suite(path, definition), coverage=coverage)
         for scenario in runner.suite.scenarios:
             runner.run(scenario)
     return coverage
