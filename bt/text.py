@@ -1,7 +1,7 @@
 """Putting values and users' words into messages."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 # Control characters would drive a terminal or break a picture; direction overrides would reorder a line.
@@ -48,8 +48,9 @@ def _some(items: Iterable[str], count: int, most: int | None) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 error`, `3 errors`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """`1 error`, `3 errors`, `2 matches`."""
+    ending = "" if count == 1 else "es" if noun.endswith("ch") else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def listing(words: Iterable[str], joint: str = "and") -> str:
@@ -64,8 +65,10 @@ def nearest(word: str, known: Iterable[str], most: int = 3) -> list[str]:
 
     word, folded = word[:200].casefold(), {name.casefold(): name for name in known}
     found = process.extract(word, list(folded), scorer=fuzz.ratio, limit=most + 3, score_cutoff=60)
-    # Swapped letters are the likeliest slip.
-    return [folded[name] for name, _, _ in sorted(found, key=lambda one: sorted(one[0]) != sorted(word))[:most]]
+    # The likeliest slips are a file's name without its ending, and swapped letters.
+    files = [name for name in (f"{word}.yaml", f"{word}.yml") if name in folded]
+    close = sorted((name for name, _, _ in found), key=lambda name: sorted(name) != sorted(word))
+    return [folded[name] for name in dict.fromkeys(files + close)][:most]
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -74,3 +77,11 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if close := nearest(word, names, 1):
         return f"did you mean '{close[0]}'?"
     return f"choose from {listing(names, 'or')}" if 0 < len(names) <= 12 else ""
+
+
+def offer(word: str, known: Collection[str], examples: Iterable[str]) -> str:
+    """For long names, of which people type a part: `did you mean ...?` with several, or else `try` the examples."""
+    holding = [name for name in known if word.casefold() in name.casefold()][:3]
+    close = dict.fromkeys(holding + nearest(word, known))
+    choices = listing((f"'{name}'" for name in close or examples), "or")
+    return f"did you mean {choices}?" if close else f"try {choices}"

@@ -49,16 +49,30 @@ class Commands(click.Group):
             _fail(ctx, f"{error.filename}: {error.strerror}" if error.filename else str(error))
         except Error as error:
             _fail(ctx, str(error))
+        except Exception as error:
+            if not (trace := _trace_in_plugin(error)):
+                raise
+            _fail(ctx, f"Your plugin's code went wrong.\n{trace}")
 
 
 def _headline(path: Path) -> str:
     return (ast.get_docstring(ast.parse(path.read_bytes())) or "").partition("\n")[0]
 
 
-def _fail(ctx: click.Context, message: str, status: int = 1) -> None:
-    from bt.cli.output import console, plain
+def _trace_in_plugin(error: Exception) -> str:
+    """The traceback from where it enters the user's own code, if it does."""
+    import traceback
 
-    console(stderr=True).print(plain(message), soft_wrap=True)
+    plugins, step = getattr(sys.modules.get("bt.matches.plugins"), "loaded", ()), error.__traceback__
+    while step and not any(step.tb_frame.f_globals.get(key) in plugins for key in ("__file__", "__name__")):
+        step = step.tb_next
+    return "".join(traceback.format_exception(type(error), error, step)).rstrip() if step else ""
+
+
+def _fail(ctx: click.Context, message: str, status: int = 1) -> None:
+    from bt.cli.output import say
+
+    say(message, stderr=True)
     ctx.exit(status)
 
 

@@ -23,6 +23,11 @@ def plain(text: object, style: str = "") -> Text:
     return Text("\n".join(map(printable, str(text).split("\n"))), style)
 
 
+def say(text: object, style: str = "", *, stderr: bool = False) -> None:
+    """Print lines whole, so that a command or a place in them can be copied."""
+    console(stderr).print(plain(text, style), soft_wrap=True)
+
+
 @contextmanager
 def playing() -> Iterator[None]:
     """While trees play, a plugin's prints stay out of the answers, and SIGTERM cleans up as Ctrl-C does."""

@@ -10,10 +10,10 @@ from rich.box import SIMPLE_HEAD
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
-from bt.cli.output import console, plain
+from bt.cli.output import console, plain, say
 from bt.explain.report import Report
 from bt.matches import Match, Reload, Seat, Summary, TurnReport
-from bt.text import counted, show
+from bt.text import counted, listing, show
 
 _UNITS_SHOWN = 10
 _ROLES_SHOWN = 10
@@ -30,8 +30,7 @@ class Scoreboard:
         match.observers.append(self._watch)
         for seat in match.seats.values():
             if seat.agent.carry_over:
-                note = f"{seat.actor}'s tree has changed since the save: {seat.agent.carry_over}"
-                console(stderr=True).print(plain(note, "yellow"), soft_wrap=True)
+                say(f"{seat.actor}'s tree has changed since the save: {seat.agent.carry_over}", "yellow", stderr=True)
 
     @contextmanager
     def progress(self, ticks: int | None, shown: bool) -> Iterator[None]:
@@ -53,12 +52,10 @@ class Scoreboard:
     def show(self, summary: Summary, recording: str | None) -> None:
         out = console()
         outcome = f"{summary.winner} wins" if summary.winner else "a draw" if summary.over else "no winner yet"
-        out.print(
-            plain(f"{summary.match}, seed {summary.seed}: {outcome} after {counted(summary.ticks, 'turn')}", "bold")
-        )
+        say(f"{summary.match}, seed {summary.seed}: {outcome} after {counted(summary.ticks, 'turn')}", "bold")
         out.print(_figures(summary))
         for refusal, count in self._refusals.most_common(_REFUSALS_SHOWN):
-            out.print(plain(f"Refused {counted(count, 'time')}: {refusal}", "yellow"), soft_wrap=True)
+            say(f"Refused {counted(count, 'time')}: {refusal}", "yellow")
         seats = self._featured()
         reports = [seat.agent.report() for seat in seats]
         if seats:
@@ -68,17 +65,18 @@ class Scoreboard:
             out.rule(plain(f"Why: {report.agent}"), align="left", style="dim")
             out.print(report, soft_wrap=True)
         hint = f"bt debug {shlex.quote(recording)}" if recording else "add --record FILE, then bt debug FILE"
-        out.print(plain(f"\nTo ask any unit about any turn: {hint}", "dim"), soft_wrap=True)
+        say(f"\nTo ask any unit about any turn: {hint}", "dim")
 
     def show_reload(self, news: Reload) -> None:
         for line in [*(f"Reloaded {name}" for name in news.changed), *news.errors]:
-            console(stderr=True).print(plain(line), soft_wrap=True)
+            say(line, stderr=True)
 
     def show_errors(self, summary: Summary) -> None:
         if count := sum(int(figures["errors"]) for figures in summary.sides.values()):
-            lines = [f"{counted(count, 'tick')} went wrong" + "; the first were" * (count > len(summary.errors)) + ":"]
-            lines += [f"  {fault.actor}: {fault.message}" for fault in summary.errors]
-            console(stderr=True).print(plain("\n".join(lines), "red"), soft_wrap=True)
+            say(f"{counted(count, 'tick')} went wrong, starting with:", "red", stderr=True)
+            for message in dict.fromkeys(fault.message for fault in summary.errors):
+                actors = dict.fromkeys(fault.actor for fault in summary.errors if fault.message == message)
+                say(f"  {listing(actors)}: {message}", "red", stderr=True)
 
     def _watch(self, report: TurnReport) -> None:
         for order in (*report.rejected, *report.stale, *report.skipped):
@@ -103,7 +101,7 @@ def _roll_call(reports: list[Report]) -> Table:
     table.add_column(overflow="fold")
     for report in reports:
         idle = "found nothing to do" if report.status is Status.FAILURE else report.doing
-        table.add_row(plain(report.agent), plain(report.error or report.says or idle))
+        table.add_row(plain(report.agent), plain("(error)" if report.error else report.says or idle))
     return table
 
 

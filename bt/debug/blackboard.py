@@ -5,7 +5,7 @@ from typing import Any
 
 from bt.debug.outline import Row, fold_mark
 from bt.explain.lines import Line
-from bt.explain.steps import Scores, spoken, steps_of
+from bt.explain.steps import Scores, answered, spoken, steps_of
 from bt.lowering.events import Awaiting, Sent
 from bt.matches.reports import Order
 from bt.record.tick import Tick
@@ -82,10 +82,8 @@ def _commands(tick: Tick, before: Tick | None, refused: Sequence[Order]) -> Iter
         return Line(0, (f"{CHANGED if new else ' '}  ", "bold yellow"), (f"{verb} ", style), (text, ""))
 
     awaited = [awaiting.command for _, awaiting in tick.events(Awaiting)]
-    known = {one.id: spoken(one) for one in (*(before.plan.commands if before else ()), *awaited)}
-    for number, result in tick.results.items():
+    for what, result in answered(tick, before):
         word, _, cause = result.partition(":")
-        what = known.get(number, f"command {number}")
         yield line(word, f"{cause.strip()}: {what}" if cause else what, "green" if word == "done" else "red")
     yield from (line("cancels", spoken(one), "magenta") for one in tick.plan.cancelled)
     yield from (line("awaits", spoken(one), "dim", new=False) for one in awaited if one.id not in tick.results)

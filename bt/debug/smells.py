@@ -16,7 +16,7 @@ from bt.record.tick import Tick, Visit
 from bt.recording import RecordedAgent, Recording
 from bt.text import counted, listing
 
-Kind = Literal["dithering", "rejected", "stuck"]
+Kind = Literal["broken", "dithering", "rejected", "stuck"]
 
 _BRIEF_STAY = 5
 """A branch that is kept for more ticks than this was a decision, not a dither."""
@@ -41,7 +41,7 @@ class Smell:
     """The one to open."""
     last_tick: int
     count: int
-    """Of switches, rejections or ticks."""
+    """Of errors, switches, rejections or ticks."""
     node: str
     """The one to ask about."""
     text: str = ""
@@ -58,8 +58,8 @@ def worst_first(smells: Iterable[Smell]) -> list[Smell]:
 
 def sniff(agent: RecordedAgent, limits: Limits) -> Iterator[list[Smell]]:
     """Goes through an agent's ticks, a step for each. The last step has what was found."""
-    noses = _Dithering(agent.name), _Rejections(agent.name), _Stuck(agent.name)
-    least = {"dithering": limits.switches, "rejected": limits.rejections, "stuck": limits.stuck}
+    noses = _Errors(agent.name), _Dithering(agent.name), _Rejections(agent.name), _Stuck(agent.name)
+    least = {"broken": 1, "dithering": limits.switches, "rejected": limits.rejections, "stuck": limits.stuck}
     for tick in agent.replay():
         for nose in noses:
             nose.take(tick)
@@ -71,6 +71,26 @@ def _handle(node: Node) -> str:
     """What `why` finds it by: the nearest name or, without one, its line."""
     named = next((one for one in reversed(node.path) if one.name and one.parent), node)
     return named.name or f"{node.place.file}:{node.place.line}"
+
+
+class _Errors:
+    """The ticks that go wrong, by the node at which they do."""
+
+    def __init__(self, agent: str) -> None:
+        self.episodes: list[Smell] = []
+        self._agent = agent
+        self._runs: dict[Node, tuple[Smell, str]] = {}
+
+    def take(self, tick: Tick) -> None:
+        if not tick.error:
+            return
+        node = (tick.doing or [tick.definition.root])[-1]
+        if node not in self._runs:
+            self.episodes.append(Smell("broken", self._agent, tick.number, 0, 0, _handle(node)))
+            self._runs[node] = self.episodes[-1], tick.error
+        run, first = self._runs[node]
+        run.count, run.last_tick = run.count + 1, tick.number
+        run.text = f"went wrong in {counted(run.count, 'tick')}, first with {first}"
 
 
 class _Dithering:

@@ -9,7 +9,7 @@ import msgspec
 from py_trees.common import Status
 
 from bt.explain.lines import Line, as_rich, as_text
-from bt.explain.steps import Note, Scores, Step, Test, entry_of, spoken, steps_of
+from bt.explain.steps import Note, Scores, Step, Test, answered, entry_of, spoken, steps_of
 from bt.lowering.events import Wrote
 from bt.plan import Command
 from bt.record.history import History
@@ -55,6 +55,7 @@ class Report:
     tests: list[Test] = field(default_factory=list)
     scores: list[Scores] = field(default_factory=list)
     visited: list[dict[str, Any]] = field(default_factory=list)
+    answered: list[tuple[str, str]] = field(default_factory=list, repr=False)
     outline: list[Line] = field(default_factory=list, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -72,11 +73,7 @@ class Report:
             ("Doing", self.status is not Status.FAILURE and self.doing, "bold"),
             ("Commands", ", ".join(map(spoken, self.commands)), "cyan"),
             ("Cancelled", ", ".join(map(spoken, self.cancelled)), "magenta"),
-            (
-                "Results",
-                ", ".join(f"command {number} {result}" for number, result in self.results.items()),
-                "",
-            ),
+            ("Results", ", ".join(f"{command} {result}" for command, result in self.answered), ""),
             ("Memory", ", ".join(f"{name} = {brief(value)}" for name, value in self.memory.items()), ""),
         ):
             if text:
@@ -112,6 +109,8 @@ def report(history: History, number: int | None = None) -> Report:
         cancelled=list(tick.plan.cancelled),
         error=tick.error,
     )
+    if tick.results:
+        result.answered = answered(tick, history.tick(tick.number - 1) if tick.number - 1 in history.ticks else None)
     if not tick.error:
         result.writes = deepcopy([wrote for _, wrote in tick.events(Wrote)])
     if tick.visits:

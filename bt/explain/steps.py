@@ -1,5 +1,6 @@
 """What happened at one node in one tick, line by line."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,7 @@ from bt.language.definition import Node
 from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Held, Issued, Ranked, Remark, Sent, Wrote
 from bt.plan import Command
 from bt.record.history import History
-from bt.record.tick import Halted, Reading, Visit
+from bt.record.tick import Halted, Reading, Tick, Visit
 from bt.text import brief, listing
 
 _LOOK_BACK = 200
@@ -72,7 +73,9 @@ class Scores:
         """
         ranked = sorted((row for row in self.rows if row.rank), key=lambda row: row.rank or 0)
         others = [row for row in self.rows if row.eligible and not row.rank]
-        scored = sorted((row for row in others if row.score is not None), key=lambda row: row.score, reverse=True)
+        scored = [row for row in others if row.score is not None]
+        with suppress(TypeError):  # scores that cannot be compared are what made the tick go wrong
+            scored = sorted(scored, key=lambda row: row.score, reverse=True)
         out = sorted((row for row in self.rows if not row.eligible), key=lambda row: not row.held)[:ruled_out]
         shown = [*ranked, *scored, *(row for row in others if row.score is None)][: most - min(len(out), most // 2)]
         return [*shown, *out][:most]
@@ -128,6 +131,13 @@ def entry_of(history: History, node: Node, tick: int) -> tuple[int, Visit] | Non
 def spoken(command: Command) -> str:
     arguments = ", ".join(f"{name}={brief(value)}" for name, value in command.args.items())
     return f"{command.name}({arguments})"
+
+
+def answered(tick: Tick, before: Tick | None) -> list[tuple[str, str]]:
+    """Each command that the game has just answered, in words where these two ticks know it, with the answer."""
+    awaited = (awaiting.command for _, awaiting in tick.events(Awaiting))
+    known = {one.id: one for one in (*(before.plan.commands if before else ()), *tick.plan.cancelled, *awaited)}
+    return [(spoken(known[id]) if id in known else f"command {id}", result) for id, result in tick.results.items()]
 
 
 def held_by(held: Held) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bt.language.expressions.terms import Term
 from bt.record.tick import Reading
-from bt.text import brief
+from bt.text import brief, counted
 
 _NAMED = ("name", "now", "elapsed", "agent", "done", "define", "field", "index", "call")
 Values = Mapping[Term, Any]
@@ -74,4 +74,4 @@ def _shown(term: Term, values: Values) -> Iterator[Term]:
 
 def _short(value: Any) -> str:
     text = brief(value)
-    return f"{len(value)} item{'s' * (len(value) != 1)}" if isinstance(value, list) and len(text) > 40 else text
+    return counted(len(value), "item") if isinstance(value, list) and len(text) > 40 else text

@@ -12,7 +12,7 @@ from bt.matches.reports import Summary
 from bt.recording.agents import RecordedAgent, Shelf
 from bt.recording.frames import Frame, FrameReader
 from bt.recording.layout import INDEX, OPENING, PAGES, TURNS, Index, Opening, Turn
-from bt.text import listing, nearest
+from bt.text import offer
 
 
 class Recording:
@@ -60,10 +60,7 @@ class Recording:
         """The agent of that name. If several have had it as their id, `tick` picks one that has that tick."""
         name = str(name)
         if name not in self.agents:
-            alike = [other for other in self.agents if name.casefold() in other.casefold()][:3]
-            close = dict.fromkeys([*nearest(name, self.agents), *alike])
-            choices = listing((f"'{other}'" for other in close or list(self.agents)[:5]), "or")
-            hint = f"did you mean {choices}?" if close else f"try {choices}" if self.agents else "it has none"
+            hint = offer(name, self.agents, list(self.agents)[:5]) if self.agents else "it has none"
             raise NotFoundError(f"{self._file.name} has no agent '{name}'; {hint}")
         lives = self._lives.get(name, []) if tick is not None else []
         return next((life for life in lives if tick in life.ticks), self.agents[name])

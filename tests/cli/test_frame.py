@@ -60,3 +60,35 @@ def test_any_script_survives_a_cp1252_stream_and_a_closed_pipe_is_quiet(tmp_path
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert not done.stderr
+
+
+def test_a_crash_in_a_plugins_world_shows_only_its_own_frames(write):
+    world = """
+        from bt.worlds import register_world
+
+        def unbuilt(sides, seed):
+            return {}["quarry"]
+
+        register_world("unbuilt", unbuilt)
+    """
+    match = write("world: unbuilt\nsides: {ants: {roles: {truck: semperfi}}}", "match.yaml")
+    result = CliRunner().invoke(main, ["run", str(match), "--plugin", str(write(world, "unbuilt_world.py"))])
+    assert result.exit_code == 1 and result.stderr.count("  File ") == 1
+    assert 'unbuilt_world.py", line 4' in result.stderr and result.stderr.endswith("KeyError: 'quarry'\n")
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "textual", None)
+    result = CliRunner().invoke(main, ["debug", "skirmish"])
+    assert result.exit_code == 1 and 'pip install "bt-ladders[debug]"' in result.stderr
+
+
+def test_a_file_named_without_its_ending_is_suggested(write, tmp_path, monkeypatch):
+    write("root: {wait: 1}", "bee.yaml")
+    monkeypatch.chdir(tmp_path)
+    assert "did you mean 'bee.yaml'?" in CliRunner().invoke(main, ["tick", "bee"]).stderr
+
+
+@pytest.mark.parametrize("name", ["why", "smells", "scenario", "debug", "render", "diff"])
+def test_each_command_that_opens_a_recording_takes_plugins(name):
+    assert "--plugin" in CliRunner().invoke(main, [name, "-h"]).stdout

@@ -50,7 +50,7 @@ def test_a_save_resumed_in_another_process_ends_as_the_unbroken_match():
 def test_tick_errors_are_told_even_with_json():
     result = run("match.yaml", "--tree", "runner=clumsy.yaml", "--json")
     assert json.loads(result.stdout)["winner"] == "red"
-    assert "3 ticks went wrong" in result.stderr and "blue-0: clumsy.yaml:1:" in result.stderr
+    assert "3 ticks went wrong" in result.stderr and "blue-0, blue-1 and blue-2: clumsy.yaml:1:" in result.stderr
 
 
 @pytest.mark.parametrize(

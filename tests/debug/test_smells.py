@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -78,3 +79,17 @@ def test_each_smell_comes_with_a_command_that_opens_it(smells):
     player, outline = open_at(Recording("game.btr"), found["agent"], found["tick"], found["node"])
     assert outline.selected(player.session.tick).name == "Flee"
     assert "0 smells in 123 ticks" in CliRunner().invoke(main, ["smells", "game.btr", "--stuck", "200"]).stdout
+
+
+def test_ticks_that_go_wrong_come_first_and_open_at_the_mistake(write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    agent = bt.load(write("inputs: {n: int}\nroot: {selector: [{name: Share, if: 1 / n > 0, wait: 0}]}")).agent("ann")
+    with start_recording("game.btr"):
+        for view in ({"n": 1}, {"n": 0}, {"n": 1}, {"n": 0}, {}):
+            with suppress(bt.TickError):
+                agent.tick(view)
+    divided, unread = find_smells(recording := Recording("game.btr"))
+    assert (divided.kind, divided.tick, divided.count, divided.node) == ("broken", 1, 2, "Share")
+    assert "division by zero" in divided.text and "'n' is missing" in unread.text
+    assert open_at(recording, "ann", unread.tick, unread.node)
+    assert CliRunner().invoke(main, ["smells", "game.btr"]).stdout.startswith("Broken (2)\n  ann went wrong in 2 ticks")

@@ -84,3 +84,19 @@ def test_exactly_the_last_ticks_are_kept(load, history):
         assert agent.history.tick(oldest).memory == {"n": oldest + 1}
     with pytest.raises(bt.NotFoundError, match=f"the nearest is {oldest}"):
         agent.report(oldest - 1)
+
+
+def test_results_name_their_commands(load):
+    tree = """
+        inputs: {full: bool}
+        root:
+          selector:
+            - {if: full, command: deliver}
+            - {command: gather, with: {flower: 1}, until: done}
+    """
+    agent = load(tree).agent()
+    for full in (False, False, True):
+        agent.tick({"full": full}, results={1: "done"} if full else None)
+    assert "Results: gather(flower=1) done" in str(agent.report())
+    agent.tick({"full": True}, results={2: "failed: no room", 99: "done"})
+    assert "Results: deliver() failed: no room, command 99 done" in str(agent.report())

@@ -4,13 +4,13 @@ import gc
 import os
 import sys
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
 from bt.cli import options
+from bt.cli.extras import require
 from bt.errors import Error
 from bt.text import nearest, suggest
 
@@ -50,8 +50,7 @@ def command(
     A match is a match file or a shipped one (skirmish, empire, battle, warzone), and takes the options of
     `bt run`. Press ? for the keys.
     """
-    if not find_spec("textual"):
-        raise Error('The debugger needs Textual. Install it with:  pip install "bt-ladders[debug]"')
+    require("debug")
 
     from tempfile import TemporaryDirectory
 

@@ -1,15 +1,21 @@
-"""List the units in a recording that dither, are rejected again and again, or are stuck."""
+"""List the units in a recording that go wrong, dither, keep being rejected or are stuck."""
 
 import shlex
 from itertools import groupby
 
 import click
 
-from bt.cli.output import console, plain, print_json
+from bt.cli.options import plugin_option
+from bt.cli.output import print_json, say
 from bt.text import counted, printable
 
 _SHOWN = 5
-_TITLES = {"dithering": "Dithering", "rejected": "Rejected again and again", "stuck": "Stuck in one action"}
+_TITLES = {
+    "broken": "Broken",
+    "dithering": "Dithering",
+    "rejected": "Rejected again and again",
+    "stuck": "Stuck in one action",
+}
 
 
 def _limit(name: str, default: int, words: str) -> click.Option:
@@ -28,8 +34,9 @@ def _limit(name: str, default: int, words: str) -> click.Option:
 @click.argument("recording")
 @click.option("--all", "everything", is_flag=True, help=f"List all, not only the worst {_SHOWN} of each kind.")
 @click.option("--json", "as_json", is_flag=True, help="Print all of them as JSON.")
+@plugin_option
 def command(recording: str, switches: int, rejections: int, stuck: int, everything: bool, as_json: bool) -> None:
-    """List the units in a recording that dither, are rejected again and again, or are stuck.
+    """List the units in a recording that go wrong, dither, keep being rejected or are stuck.
 
     Each comes with the command that opens the debugger where it begins.
     """
@@ -48,16 +55,12 @@ def command(recording: str, switches: int, rejections: int, stuck: int, everythi
         print_json([vars(smell) | {"open": openers[id(smell)]} for smell in smells])
         return
 
-    def say(text: str, style: str = "") -> None:
-        out.print(plain(printable(text), style), soft_wrap=True)
-
-    out = console()
     for kind, group in groupby(smells, lambda smell: smell.kind):
         found = list(group)
         say(f"{_TITLES[kind]} ({len(found)})", "bold")
         for smell in found if everything else found[:_SHOWN]:
-            say(f"  {smell.agent} {smell.text} (ticks {smell.tick} to {smell.last_tick})")
-            say(f"    {openers[id(smell)]}", "cyan")
+            say(printable(f"  {smell.agent} {smell.text} (ticks {smell.tick} to {smell.last_tick})"))
+            say(printable(f"    {openers[id(smell)]}"), "cyan")
         if not everything and len(found) > _SHOWN:
             say(f"  and {len(found) - _SHOWN} more; --all lists them", "dim")
     ticks = sum(len(agent.ticks) for agent in opened.agents.values())

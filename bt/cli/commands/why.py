@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 from rich.text import Text
 
+from bt.cli.options import plugin_option
 from bt.cli.output import console, print_json
 from bt.text import printable
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 @click.argument("node", required=False)
 @click.option("--tick", type=int, metavar="N", help="One of the agent's ticks; -2 is its last but one. [default: last]")
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+@plugin_option
 def command(recording: str, agent: str | None, node: str | None, tick: int | None, as_json: bool) -> None:
     """Say why a node ran in a recording, or why it did not.
 

@@ -239,7 +239,7 @@ class Controls(Board):
         steps = (step for agent in [*self.session.recording.agents.values()] for step in sniff(agent, Limits()))
         smells = worst_first([smell async for step in Breather().through(steps) for smell in step])[:_SMELLS_SHOWN]
         if not smells:
-            return "No unit has dithered, been rejected again and again, or been stuck."
+            return "No unit has gone wrong, dithered, been rejected again and again, or been stuck."
         options = [f"{smell.agent} {smell.text}" for smell in smells]
         self.app.push_screen(Choice("Smells", "opens", options, lambda index: self._open(smells[index])))
         return ""

@@ -101,7 +101,7 @@ def _words(outcome: Outcome, memory: dict[str, Any]) -> str:
     if outcome.error:
         return f"error: {outcome.error}"
     deeds = [f"cancels {spoken(command)}" for command in outcome.plan.cancelled]
-    deeds += map(spoken, outcome.plan.commands)
+    deeds += [f"issues {spoken(command)}" for command in outcome.plan.commands]
     deeds += [f"{name} = {brief(value)}" for name, value in memory.items()]
     deeds += [f"{one.channel} {worded(one.subject, one.content)} to {one.to}" for one in outcome.letters]
     doing = " > ".join(node.label for node in outcome.agent.history.tick().doing)

@@ -116,7 +116,7 @@ def _callers_first(panels: list[Panel]) -> list[Panel]:
 
 
 def _summary(node: Node) -> str:
-    return " ".join((inspect.getdoc(node.kind) or "").partition("\n\n")[0].replace("`", "").split())
+    return " ".join((inspect.getdoc(node.kind) or "").partition("\n\n")[0].replace("`", "'").split())
 
 
 def _glossary(definition: Definition, nodes: list[Node]) -> list[Row]:

@@ -37,7 +37,7 @@ def three_trucks(tree):
 def test_it_names_the_unit_the_first_tick_and_the_cause(replay):
     result = replay(TRUCK, three_trucks, "250", "400")
     [one] = result.decisions.changed
-    assert (one.agent, one.tick, one.ticks, one.old, one.new) == ("a", 2, 2, "Lab: lab()", "Oil: oil()")
+    assert (one.agent, one.tick, one.ticks, one.old, one.new) == ("a", 2, 2, "Lab: issues lab()", "Oil: issues oil()")
     assert one.because == ["Oil, if: power (300) < LOW (250): no", "Oil, if: power (300) < LOW (400): yes"]
     assert "Decisions change for 1 of 3 agents, 12 ticks replayed" in str(result)
     assert "played with the old behaviour" in str(result)
@@ -53,7 +53,7 @@ def test_writes_are_decisions_and_an_error_is_one(replay):
     [a, _] = replay(
         TRUCK, three_trucks, "command: lab", "sequence: [{command: lab}, {set: {mood: 1}}]"
     ).decisions.changed
-    assert (a.old, a.new) == ("Lab: lab(), mood = 0", "Lab: lab(), mood = 1")
+    assert (a.old, a.new) == ("Lab: issues lab(), mood = 0", "Lab: issues lab(), mood = 1")
     [c] = replay(TRUCK, three_trucks, "power < LOW", "power < LOW + 1 / (power - 100)").decisions.changed
     assert c.new.startswith("error: ")
 
