@@ -30,6 +30,13 @@ def test_a_report_is_json_data_whatever_keys_a_table_has(load):
     assert agent.report().to_dict()["memory"] == {"seen": {"true": 1, "null": 2}}
 
 
+def test_a_tick_that_went_wrong_over_its_scores_can_be_reported(load):
+    agent = load("constants: {MIXED: [1, two]}\nroot: {pick: x in MIXED, best: x, then: {command: go}}").agent()
+    with pytest.raises(bt.TickError):
+        agent.tick()
+    assert "ERROR" in str(agent.report())
+
+
 @pytest.mark.parametrize("count", ["next_tick", "draws", "last_command"])
 @pytest.mark.parametrize("value", [-1, 2**64])
 def test_a_save_with_an_impossible_count_is_refused(load, count, value):
