@@ -162,7 +162,7 @@ subtrees:
           with: {place: point(enemy), why: engage}
       - name: Search for the last enemy
         if: mopping_up
-        say: Searching {len(leads)} places
+        say: "Places left to search: {len(leads)}"
         set:
           stance: search
           leads: "[sector for sector in sectors if sector.unseen_for > STALE / 2]"

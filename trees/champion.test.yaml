@@ -1,0 +1,103 @@
+about: Each scenario starts with a builder at home, after the opening.
+
+defaults:
+  Well: {taken: false, distance: 10, travel: 10, home_distance: 10, enemy_start_distance: 60, threat_distance: 99, support: 0}
+  Building: {finished: true, upgradable: false, modules: 0, defences: 0, distance: 5, home_distance: 5}
+
+now: 200
+blackboard: {group: builders}
+inputs:
+  power: 100
+  owned: {derrick: 4, generator: 1, factory: 2, lab: 3}
+  standing: {derrick: 4, generator: 1, factory: 2, lab: 3}
+  available: [derrick, generator, factory, lab]
+  buildings: []
+  oil: []
+  gateways: []
+  home: {x: 5, y: 5}
+  home_distance: 10
+  threat_distance: 99
+  danger: 0
+  support: 0
+
+scenarios:
+  - name: The third truck is a prospector
+    blackboard: {group: new}
+    team: {trucks_born: 2}
+    expect: {blackboard: {group: prospectors}, team: {trucks_wanted: 6}, ran: Idle}
+
+  - name: Opens with a factory
+    now: 1
+    inputs: {owned.factory: 0, owned.lab: 0}
+    expect:
+      commands:
+        - build: {structure: factory}
+
+  - name: Adds a third factory once nine derricks can feed it
+    inputs: {standing.derrick: 9, owned.generator: 3}
+    expect:
+      ran: Follow the base plan
+      commands:
+        - build: {structure: factory}
+
+  - name: Adds a generator for a fifth derrick
+    inputs: {standing.derrick: 5}
+    expect:
+      commands:
+        - build: {structure: generator}
+
+  - name: Adds a power module even when in debt
+    inputs:
+      power: -50
+      buildings: [{id: works, kind: factory, upgradable: true}, {id: dynamo, kind: generator, upgradable: true}]
+    expect:
+      commands:
+        - upgrade: {target: dynamo}
+
+  - name: Adds a factory module when it can pay
+    inputs:
+      buildings: [{id: works, kind: factory, upgradable: true}]
+    expect: {ran: Other modules, commands: [upgrade]}
+
+  - name: Helps to build
+    inputs:
+      buildings: [{id: works, kind: factory, finished: false}]
+    expect:
+      commands:
+        - help: {target: works}
+
+  - name: Feeds a waiting generator before it helps
+    inputs:
+      owned.derrick: 3
+      buildings: [{id: works, kind: factory, finished: false}]
+      oil: [{id: near}]
+    expect: {ran: Oil that a generator is waiting for, commands: [build]}
+
+  - name: Takes the rest of the oil at home
+    inputs:
+      oil: [{id: near}]
+    expect: {ran: The rest of the oil at home}
+
+  - name: A builder goes for far oil only later
+    inputs:
+      oil: [{id: far, distance: 30}]
+    ticks:
+      - expect: {ran: Idle}
+      - {now: 300, expect: {ran: "Oil, when the base needs nothing"}}
+
+  - name: A prospector races for the middle, and leaves a well from which it is driven
+    now: 100
+    blackboard: {group: prospectors}
+    inputs:
+      oil: [{id: near}, {id: middle, travel: 35, home_distance: 35, enemy_start_distance: 35}]
+    ticks:
+      - expect:
+          commands:
+            - build: {structure: derrick, site: middle}
+      - inputs: {home_distance: 30, threat_distance: 7, danger: 200}
+        expect: {cancelled: [build], team: {scared_at.middle: 101}}
+      - expect: {ran: Run from danger, commands: [move]}
+
+  - name: Comes home when there is nothing to do outside
+    inputs: {home_distance: 30}
+    expect: {ran: Come back}
