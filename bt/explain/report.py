@@ -9,13 +9,13 @@ import msgspec
 from py_trees.common import Status
 
 from bt.explain.lines import Line, as_rich, as_text
-from bt.explain.steps import Note, Scores, Step, Test, answered, entry_of, spoken, steps_of
+from bt.explain.steps import Note, Scores, Step, Test, answered, doing, entry_of, spoken, steps_of, when
 from bt.lowering.events import Wrote
 from bt.plan import Command
 from bt.record.history import History
 from bt.record.tick import Tick, Visit
 from bt.state.team import AgentId
-from bt.text import brief, show
+from bt.text import brief
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -64,9 +64,12 @@ class Report:
         return plain
 
     def lines(self) -> list[Line]:
-        when = f"tick {self.tick}" + f" (now {show(self.now)})" * (self.now not in (None, self.tick))
         status = "ERROR" if self.error else self.status.value
-        lines = [Line(0, (f"{self.agent}", "bold"), (f", {when}: ", ""), (status, MARKS[self.status][1]))]
+        lines = [
+            Line(
+                0, (f"{self.agent}", "bold"), (f", {when(self.tick, self.now)}: ", ""), (status, MARKS[self.status][1])
+            )
+        ]
         for title, text, style in (
             ("Error", self.error, "red"),
             ("Says", self.says, "italic"),
@@ -87,6 +90,9 @@ class Report:
     def __str__(self) -> str:
         return as_text(self.lines())
 
+    def __contains__(self, words: str) -> bool:
+        return words in str(self)
+
     def __rich__(self) -> "Text":
         return as_rich(self.lines())
 
@@ -100,7 +106,7 @@ def report(history: History, number: int | None = None) -> Report:
         status=tick.plan.status,
         says=tick.plan.says,
         path=[visit.node.label for visit in tick.path],
-        doing=" > ".join(node.label for node in tick.doing),
+        doing=doing(tick),
         inputs=deepcopy(tick.inputs),
         memory=deepcopy(tick.memory),
         team=deepcopy(tick.team),
