@@ -53,7 +53,7 @@ class Search(Kind):
         self.options = [_option(node, child) for child in node.node.children if node.reading.expanding]
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        ranked, position = b.slot(f"order of {b.node.child_keys}"), b.position(children)
+        ranked, position = b.slot(f"order of {b.node.child_keys}", [*range(1, len(children) + 1)]), b.position(children)
         steps = [
             f"budget, depth = {b.value(self.budget)}, {b.value(self.depth) if self.depth else _DEPTH}",
             b.emitter.spend(b.call(range, "budget * depth")),

@@ -60,7 +60,7 @@ class Split(Kind):
             sharing.append(block(f"if {balance} != {new}", b.note(Wrote, *where, balance, new), f"{balance} = {new}"))
 
         # Every mark goes back to RUNNING, so a wallet that has finished starts again on the next tick.
-        marks = [b.slot(f"status of {key}") for key in b.node.child_keys]
+        marks = [b.slot(f"status of {key}", RUNNING) for key in b.node.child_keys]
         listed = ", ".join(map(str, marks))
         verdict = f"r = {b.call(max, f'[{listed}]')}\n{listed.replace(',', ' =')} = {RUNNING}"
         return b.wrap(b.parallel(children, marks, verdict), before=lines(*sharing))
