@@ -8,35 +8,45 @@ from py_trees.behaviour import Behaviour
 
 
 class Action:
-    """A function takes the context first, then the `with` arguments by name; it may leave the context out.
+    """A function or a Behaviour's class gets the `with` arguments that it names.
 
-    A Behaviour finds the arguments on its blackboard. Its class is also given those that its constructor names,
-    and `name` and `context` if it names them.
+    Unless `with` gives them, a parameter called `name` gets the action's name, and one called `context` or `ctx`
+    gets the context; without those, so does a function's first parameter if it has no default.
     """
 
     def __init__(self, name: str, target: Any, given: Collection[str]) -> None:
         self.name, self.target = name, target
-        self.is_class = isinstance(target, type) and issubclass(target, Behaviour)
-        self.makes_behaviours = self.is_class or isinstance(target, Behaviour)
+        is_class = isinstance(target, type) and issubclass(target, Behaviour)
+        self.makes_behaviours = is_class
+        """Of a function, this is found out when it is first called."""
         declared = list(inspect.signature(target).parameters.values()) if callable(target) else []
-        first = declared[0] if declared and not self.is_class else None
-        self.takes_context = first is not None and first.name not in given and first.kind < first.KEYWORD_ONLY
-        named = [one for one in declared[self.takes_context :] if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
-        self._named = [one.name for one in named]
-        self.optional = [one.name for one in named if one.default is not one.empty]
-        self.optional += ["name", "context"] * self.is_class
-        takes_any = self.is_class or not callable(target) or any(one.kind is one.VAR_KEYWORD for one in declared)
-        self.parameters = [*self._named, *given] if takes_any else self._named
-        """What `with` may give."""
+        named = {one.name: one for one in declared if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)}
+        open_ended = any(one.kind is one.VAR_KEYWORD for one in declared)
+        self._context = next((word for word in ("context", "ctx") if word in named and word not in given), None)
+        first = declared[0] if declared and not is_class and not self._context else None
+        self._context_first = bool(
+            first
+            and first.kind < first.KEYWORD_ONLY
+            and first.default is first.empty
+            and first.name not in (*given, "name")
+        )
+        if first and self._context_first:
+            named.pop(first.name, None)
+        # A Behaviour whose constructor is (*args, **kwargs) hands them on to one that needs a name.
+        needs_name = named["name"].default is inspect.Parameter.empty if "name" in named else is_class and open_ended
+        self._offers = {"name": name} if needs_name else {}
+        self._takes = {*named, *given} if open_ended and not is_class else set(named)
+        self.optional = [
+            word for word, one in named.items() if one.default is not one.empty or word in (self._context, "name")
+        ]
+        self.parameters = [*named, *given] if open_ended or is_class or not callable(target) else list(named)
+        """What `with` may give. A Behaviour finds all of it on its blackboard."""
 
     def call(self, context: object, arguments: Mapping[str, Any]) -> Any:
         if self.target is None:
             raise LookupError(f"the game has not registered the action '{self.name}'")
-        if self.is_class:
-            offered = {"name": self.name, "context": context, **arguments}
-            return self.target(**{name: value for name, value in offered.items() if name in self._named})
-        return self.target(context, **arguments) if self.takes_context else self.target(**arguments)
+        keywords = self._offers | self.taken_from(arguments) | ({self._context: context} if self._context else {})
+        return self.target(context, **keywords) if self._context_first else self.target(**keywords)
 
-    def built_from(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        """The arguments that went into making a Behaviour: other values call for a new one."""
-        return {name: value for name, value in arguments.items() if name in self._named}
+    def taken_from(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in arguments.items() if name in self._takes}

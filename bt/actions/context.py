@@ -59,6 +59,7 @@ class Context:
         """For the action's own progress. It is empty at each start; keep it plain data, and it is saved."""
         self.awaited: dict[int, Command] = {}
         self.answers: dict[int, str] = {}
+        self.last_issued = 0
 
     @property
     def agent(self) -> AgentId:
@@ -98,7 +99,7 @@ class Context:
             args = convert(args, Type("table", fields=needed), name)
         command = Command(name, convert(args), agent.last_command + 1)
         self._desk.do("issue", name, convert(args), command.id)
-        agent.last_command += 1
+        agent.last_command = self.last_issued = command.id
         return command
 
     def start(self, name: str, /, **args: Any) -> Command:

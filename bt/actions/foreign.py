@@ -3,13 +3,16 @@
 import copy
 import uuid
 import weakref
-from collections import ChainMap
+from collections import ChainMap, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from types import MethodType
 from typing import Any
 
 from py_trees.behaviour import Behaviour
-from py_trees.blackboard import Blackboard, KeyMetaData
+from py_trees.blackboard import Blackboard, Client, KeyMetaData
+
+_TEMPLATE = "_bt_template"
 
 
 class Namespace:
@@ -34,6 +37,24 @@ class Namespace:
         finally:
             Blackboard.storage, Blackboard.metadata, Blackboard.clients = real
 
+    def adopt(self, behaviour: Behaviour) -> None:
+        """Take a Behaviour's clients off the real Blackboard, with which they registered when it was made."""
+        for client in _clients(behaviour):
+            Blackboard.clients.pop(client.unique_identifier, None)
+            for key in client.remappings.values():
+                if users := Blackboard.metadata.get(key):
+                    for group in (users.read, users.write, users.exclusive):
+                        group.discard(client.unique_identifier)
+                    if not (users.read or users.write or users.exclusive or key in Blackboard.storage):
+                        del Blackboard.metadata[key]
+
+    def take_copies(self, behaviour: Behaviour) -> None:
+        """A list that its constructor left on the real Blackboard must not be one list for all agents."""
+        for client in _clients(behaviour):
+            for key in (client.remappings[name] for name in client.write | client.exclusive):
+                if key in Blackboard.storage and key not in self.own:
+                    self.own[key] = _copied(Blackboard.storage[key], {})
+
     def put(self, values: Mapping[str, Any]) -> None:
         self.own.update({f"/{name}": value for name, value in values.items()})
 
@@ -50,16 +71,34 @@ def _withdraw(keys: set[str]) -> None:
         Blackboard.metadata.pop(key, None)
 
 
-def twin(template: Behaviour) -> Behaviour:
-    """A copy for one agent. It has its own lists, dicts, sets and children, and shares other objects."""
+def _clients(behaviour: Behaviour) -> list[Client]:
+    return [client for part in behaviour.iterate() for client in part.blackboards]
+
+
+def for_one_agent(instance: Behaviour) -> Behaviour:
+    """The instance itself for the first that asks; for later ones, a copy of it as it was then."""
+    if template := getattr(instance, _TEMPLATE, None):
+        return _twin(template)
+    setattr(instance, _TEMPLATE, _twin(instance))
+    return instance
+
+
+def _twin(template: Behaviour) -> Behaviour:
     twins = {id(behaviour): copy.copy(behaviour) for behaviour in template.iterate()}
-
-    def own(value: Any) -> Any:
-        if type(value) in (list, set):
-            return type(value)(map(own, value))
-        return {key: own(item) for key, item in value.items()} if type(value) is dict else twins.get(id(value), value)
-
     for behaviour in twins.values():
-        vars(behaviour).update(own(vars(behaviour)))
+        vars(behaviour).update(_copied(vars(behaviour), twins))
         behaviour.id, behaviour.iterator = uuid.uuid4(), behaviour.tick()
     return twins[id(template)]
+
+
+def _copied(value: Any, twins: Mapping[int, Behaviour]) -> Any:
+    """Containers are copied. Other objects, which may be the whole game, are shared."""
+    if isinstance(value, MethodType) and id(value.__self__) in twins:
+        return MethodType(value.__func__, twins[id(value.__self__)])
+    if not isinstance(value, list | dict | set | deque):
+        return twins.get(id(value), value)
+    fresh: Any = copy.copy(value)
+    if not isinstance(value, set):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            fresh[key] = _copied(item, twins)
+    return fresh

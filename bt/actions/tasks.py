@@ -10,7 +10,7 @@ from py_trees.common import Status
 
 from bt.actions.action import Action
 from bt.actions.context import Context, Desk
-from bt.actions.foreign import Namespace, twin
+from bt.actions.foreign import Namespace, for_one_agent
 from bt.errors import SaveError
 from bt.language.values import Misfit, convert, field_of
 
@@ -26,23 +26,18 @@ class Task:
         self._behaviour: Behaviour | None = None
 
     def begin(self, arguments: dict[str, Any]) -> None:
-        if self.action.built_from(arguments) != self.action.built_from(self.arguments):
+        if self.action.taken_from(arguments) != self.action.taken_from(self.arguments):
             self.shut_down()
         self.arguments, self._generator = arguments, None
         self.context.state, self.context.awaited, self.context.answers = {}, {}, {}
 
     def step(self) -> Status:
         self._take_answers()
-        if not self.action.makes_behaviours and not self._generator:
-            result = self.action.call(self.context, self.arguments)
+        if not (self._behaviour or self._generator):
+            result = self._call()
             if inspect.isgenerator(result):
                 self._generator = result
-            elif isinstance(result, Behaviour):
-                # It was made in the open, so it is set aside for one made in the agent's namespace.
-                self.action.makes_behaviours = True
-                for client in (client for behaviour in result.iterate() for client in behaviour.blackboards):
-                    client.unregister()
-            else:
+            elif not self._behaviour:
                 return _status(result, Status.SUCCESS)
         if not self._generator:
             return self._tick_behaviour()
@@ -75,7 +70,7 @@ class Task:
     def save(self) -> dict[str, Any]:
         if self._generator:
             raise SaveError("it is a generator; make it a function that keeps its progress in context.state")
-        if self._behaviour and not (hasattr(self._behaviour, "save") and hasattr(self._behaviour, "restore")):
+        if self._behaviour and not self.can_save_behaviour:
             raise SaveError("its Behaviour has no save() and restore(saved) methods")
         try:
             state = convert(self.context.state, name="context.state")
@@ -91,30 +86,44 @@ class Task:
             "behaviour": own,
         }
 
-    def restore(self, saved: dict[str, Any]) -> None:
+    def restore(self, saved: dict[str, Any], *, running: bool) -> None:
         self.begin(saved["arguments"])
         self.context.state, self.context.answers = saved["state"], saved["answers"]
         self.context.awaited = {command.id: command for command in saved["awaited"]}
         for own in saved["behaviour"]:
-            self.action.makes_behaviours = True
+            self._call()
+            assert self._behaviour, "it no longer makes a Behaviour"
+            self._behaviour.status = Status.RUNNING if running else Status.INVALID
             with self.namespace.swapped_in():
-                behaviour = self._made()
-                behaviour.status = Status.RUNNING
-                behaviour.restore(own)  # type: ignore[attr-defined]
+                self._behaviour.restore(own)  # type: ignore[attr-defined]
 
     def _take_answers(self) -> None:
         for number, result in (self.desk.results or {}).items():
             if self.context.awaited.pop(number, None):
                 self.context.answers[number] = result
 
-    def _made(self) -> Behaviour:
-        if not self._behaviour:
-            target = self.action.target
-            made = twin(target) if isinstance(target, Behaviour) else self.action.call(self.context, self.arguments)
-            for part in made.iterate():
-                part.setup()
-            self._behaviour = made
-        return self._behaviour
+    def _call(self) -> Any:
+        """Run the action's function. If that gives a Behaviour, or the action is one, it is kept."""
+        target = self.action.target
+        if isinstance(target, Behaviour):
+            result = for_one_agent(target)
+        elif self.action.makes_behaviours:
+            with self.namespace.swapped_in():
+                result = self.action.call(self.context, self.arguments)
+        elif isinstance(result := self.action.call(self.context, self.arguments), Behaviour):
+            self.action.makes_behaviours = True
+            self.namespace.adopt(result)
+        if isinstance(result, Behaviour):
+            self._behaviour = result
+            self.namespace.take_copies(result)
+            with self.namespace.swapped_in():
+                for part in result.iterate():
+                    part.setup()
+        return result
+
+    @property
+    def can_save_behaviour(self) -> bool:
+        return hasattr(self._behaviour, "save") and hasattr(self._behaviour, "restore")
 
     def _tick_behaviour(self) -> Status:
         def tick(behaviour: Behaviour) -> None:
@@ -137,10 +146,11 @@ class Task:
         for name, variable in self.desk.declarations.living_in("inputs").items():
             with suppress(Misfit):
                 self.namespace.put({name: convert(field_of(self.desk.view, name), variable.type)})
-        self.namespace.put({**memories[0], **memories[1], **self.arguments})
+        self.namespace.put(memories[0].copy() | memories[1].copy() | self.arguments)
         before = [memory.copy() for memory in memories]
+        behaviour = self._behaviour
+        assert behaviour
         with self.namespace.swapped_in():
-            behaviour = self._made()
             act(behaviour)
         for memory, old in zip(memories, before, strict=True):
             for name in (name for name in old if name not in self.arguments):

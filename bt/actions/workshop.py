@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from py_trees.common import Status
@@ -14,7 +15,7 @@ from bt.actions.tasks import Task
 from bt.errors import SaveError
 from bt.language.declarations import Declarations
 from bt.language.definition import Node
-from bt.language.values import copied
+from bt.language.values import Misfit, convert, copied
 from bt.lowering.code import STATUSES
 from bt.lowering.events import Cancelled, Issued, Wrote
 from bt.lowering.shapes import Slot
@@ -34,7 +35,9 @@ class Outcome(NamedTuple):
     """The number that its node's slot holds while it runs."""
     effects: list[list[Any]]
     draws: int
-    halted: bool = False
+    halted: bool
+    issued_before: int
+    """The id of the last command of its earlier calls."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,19 +55,25 @@ class Job:
         return {"blackboard": self.blackboard, "team": self.team}
 
     def save(self, agent: Mind, held: int) -> Any:
-        try:
-            return agent.workshop.running[held].save()
-        except SaveError as error:
-            raise SaveError(f"{self.node.place}: the action '{self.action.name}' cannot be saved: {error}") from None
+        return self.saved(agent.workshop.running[held])
 
     def restore(self, agent: Mind, saved: Any) -> int:
         workshop = workshop_of(agent)
+        return workshop.enlist(self.restored(workshop, saved, running=True))
+
+    def saved(self, task: Task) -> Any:
         try:
-            workshop.task(self).restore(saved)
+            return task.save()
+        except SaveError as error:
+            raise SaveError(f"{self.node.place}: the action '{self.action.name}' cannot be saved: {error}") from None
+
+    def restored(self, workshop: "Workshop", saved: Any, *, running: bool) -> Task:
+        try:
+            workshop.task(self).restore(saved, running=running)
         except Exception as error:  # it runs the game's own code
             cause = f"{type(error).__name__}: {error}"
             raise SaveError(f"{self.node.place}: the action '{self.action.name}' cannot go on: {cause}") from error
-        return workshop.enlist(workshop.task(self))
+        return workshop.task(self)
 
 
 class Workshop:
@@ -95,15 +104,42 @@ class Workshop:
         effects: list[list[Any]] = []
         desk.declarations, desk.slots, desk.effects = job.declarations, job.slots, effects
         due, agent.page_due = agent.page_due, 0  # so that a tick from inside the action is noticed
+        acting, agent.team.acting = agent.team.acting, partial(desk.memory, "team")
+        before = task.context.last_issued
         try:
             status = act(task)
         except Exception as error:
             raise ActionError(f"the action '{job.action.name}' raised {type(error).__name__}: {error}") from error
         finally:
-            desk.effects, agent.page_due = None, due
+            desk.effects, agent.page_due, agent.team.acting = None, due, acting
         if status is not Status.RUNNING:
             del self.running[number]
-        return Outcome(STATUSES.index(status or Status.FAILURE), number, effects, agent.draws, status is None)
+        return Outcome(STATUSES.index(status or Status.FAILURE), number, effects, agent.draws, status is None, before)
+
+    def save(self, keys: Mapping[Node, tuple[str, ...]]) -> Any:
+        """What Behaviours keep between their runs: their own Blackboard keys, and what idle ones save."""
+        if not self._tasks:
+            return None
+        declared = {f"/{name}" for name in self.desk.declarations.variables}
+        declared.update(f"/{name}" for task in self._tasks.values() for name in task.arguments)
+        try:
+            own = {key: value for key, value in self.namespace.own.items() if key not in declared}
+            board = convert(own, name="the py_trees Blackboard's ")
+        except Misfit as misfit:
+            raise SaveError(f"{self.desk.agent.id} cannot be saved: {misfit}") from None
+        idle = [
+            [keys[job.node], job.saved(task)]
+            for job, task in self._tasks.items()
+            if task.can_save_behaviour and task not in self.running.values() and job.node in keys
+        ]
+        return [board, idle] if board or idle else None
+
+    def restore(self, saved: Any, jobs: Mapping[tuple[str, ...], Job]) -> None:
+        board, idle = saved
+        self.namespace.own.update(board)
+        for key, task in idle:
+            if job := jobs.get(tuple(key)):
+                job.restored(self, task, running=False)
 
     def retire(self) -> None:
         """Shut down the Behaviours that are not running."""
@@ -156,13 +192,15 @@ def halt(agent: Mind, job: Job, number: int) -> Outcome:
 
 def apply(agent: Mind, answer: Any, job: Job, issued: list[Command], cancelled: list[Command]) -> tuple[int, int]:
     """Carry out what an action did, in a live tick or a replay. Gives its status and what its slot should hold."""
-    status, number, effects, agent.draws, halted = answer
+    status, number, effects, agent.draws, halted, issued_before = answer
+    # What it issues while being halted goes first, but never ahead of its own commands from this tick.
+    farewell = halted and not any(command.id == issued_before for command in issued[agent.farewells :])
     for verb, name, value, *rest in effects:
         if verb == "issue":
             command = Command(name, copied(value), rest[0])
             agent.last_command = max(agent.last_command, command.id)
-            issued.insert(agent.farewells if halted else len(issued), command)
-            agent.farewells += halted
+            issued.insert(agent.farewells if farewell else len(issued), command)
+            agent.farewells += farewell
             agent.note(Issued(command))
         elif verb == "cancel":
             cancel(command := Command(name, value, rest[0]), issued, cancelled)

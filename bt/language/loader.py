@@ -23,15 +23,8 @@ from bt.language.vocabulary import Vocabulary
 from bt.text import nearest, suggest
 
 
-def define(
-    source: Source,
-    opener: Opener,
-    vocabulary: Vocabulary,
-    constants: Mapping[str, Any],
-    *,
-    rootless: bool = False,
-) -> Definition:
-    """Read and check a tree, or raise `TreeError`. A `rootless` file is one written to be included."""
+def define(source: Source, opener: Opener, vocabulary: Vocabulary, constants: Mapping[str, Any]) -> Definition:
+    """Read and check a tree, or raise `TreeError`."""
     problems = Problems()
     files = gather(source, opener, problems)
     main = files[-1]
@@ -41,7 +34,7 @@ def define(
     reading = Reading(vocabulary, subtrees)
     if root := main.section("root").get("root"):
         read_node(root.value, None, Scope(context), reading)
-    elif not (rootless and main.entries) and not nearest("root", main.document.keys):
+    elif not nearest("root", main.document.keys):
         problems.add(source.place(), "the tree has no 'root'", "add 'root:' and a node under it")
     invariants = {name: _invariant(entry, context) for name, entry in main.section("invariants").items()}
     used = frozenset(context.used)

@@ -15,6 +15,7 @@ from bt.language.source import Source
 _ODD_SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
 _ODD_LAYOUT = re.compile(rf"[ -]*(?:\w+: ?)?(?P<space>{_ODD_SPACE})(?:[ -]|{_ODD_SPACE})*")
 _KEY_AND_VALUE = re.compile(r"[ -]*[^\s:#'\"{\[-][^:#]*: +(?P<value>[^\s#].*)")
+_CORE_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|seq|map)")  # programs write these
 _TOO_DEEP = f"the file is nested deeper than the limit of {limits.YAML_DEPTH} levels"
 _REPAIR_CHARACTERS = 1_000_000  # each repair parses the file again
 
@@ -130,12 +131,12 @@ class _Composer:
             return self.alias(event.anchor or "", Item(*at))
         if event.anchor:
             self.unused[event.anchor] = Item(*at).place
-        if getattr(event, "tag", None):
+        if (tag := getattr(event, "tag", None)) and not _CORE_TAG.fullmatch(tag):
             message = "YAML drops a leading '!', taking it for a tag"
             self.problems.garbled(Item(*at).place, message, "write 'not' for '!', or put text in quotes")
         self.count(1, 1, at[1], at[2])
         if isinstance(event, yaml.ScalarEvent):
-            scalar = Scalar(*at, event.value, event.style or "")
+            scalar = Scalar(*at, event.value, "" if tag and not tag.endswith("str") else event.style or "")
             if scalar.style in ("|", ">"):
                 scalar.last_line = max(scalar.line, end.line + (end.column > 0))
             elif not scalar.style and end.line < len(self.source.lines):

@@ -32,7 +32,7 @@ from bt.language.types import ANY, BOOL, LIST, NUMBER, Type
 from bt.language.vocabulary import Vocabulary
 from bt.text import listing, nearest, show, suggest
 
-_FLAGS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 @dataclass
@@ -147,9 +147,9 @@ class NodeReader:
 
     def flag(self, key: str, default: bool = False) -> bool:
         word = self.text(key).lower() if key in self.values else show(default)
-        if word not in ("true", "false"):
-            self.problem(key, f"'{key}' must be true or false", suggest(_FLAGS.get(word, word), ("true", "false")))
-        return word == "true"
+        if word not in _FLAGS:
+            self.problem(key, f"'{key}' must be true or false", suggest(word, ("true", "false")))
+        return _FLAGS.get(word, default)
 
     def value(self, item: Item, label: str, wanted: Type = ANY) -> Term:
         """Any item as an expression of this part."""

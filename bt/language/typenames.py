@@ -46,8 +46,8 @@ class TypeReader:
     def _parse(self, text: str, item: Item, depth: int) -> Type:
         if depth > limits.TYPE_DEPTH:
             self.problems.stop(item.place, f"types are nested deeper than the limit of {limits.TYPE_DEPTH} levels")
-        if text.endswith(" or none"):
-            return self._parse(text.removesuffix(" or none"), item, depth + 1).or_none()
+        if found := re.fullmatch(r"(.*) or (?:none|None|null)", text):
+            return self._parse(found[1], item, depth + 1).or_none()
         if found := re.fullmatch(r"list ?\[(.*)\]", text):
             return list_of(self._parse(found[1].strip(), item, depth + 1))
         if found := re.fullmatch(r"table ?\[(\w+), ?(.*)\]", text):

@@ -18,7 +18,6 @@ from bt.lowering.shapes import (
     Leaf,
     Loop,
     Parallel,
-    Resource,
     Selector,
     Sequence,
     Shape,
@@ -114,7 +113,8 @@ class Builder:
         assert isinstance(kind, Kind)
         for part in node.parts:
             self._turn_to(node, part)
-            self.emitter.homes.update({one: f"{self.slot(f'variable {one.name}')}" for one in part.variables})
+            for variable in part.variables:
+                self.emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
         children = [self._lower(child, looping or kind.loops) for child in node.children]
         self.emitter.looping = looping
         self._turn_to(node, kind)
@@ -165,11 +165,11 @@ class Builder:
 
     # State
 
-    def slot(self, name: str, start: Any = 0, *, kept: bool = False, resource: Resource | None = None) -> Slot:
+    def slot(self, name: str, start: Any = 0, *, kept: bool = False, **details: Any) -> Slot:
         """This part's slot of that name, which must hold plain data. A `kept` one survives leaving the branch."""
         if name not in self._slots:
             slots = self.program.kept if kept else self.program.progress
-            self._slots[name] = Slot(len(slots), kept, self.node, f"{self._part.key} {name}", start, resource)
+            self._slots[name] = Slot(len(slots), kept, self.node, f"{self._part.key} {name}", start, **details)
             slots.append(self._slots[name])
         return self._slots[name]
 

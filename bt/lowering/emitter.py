@@ -96,7 +96,9 @@ class Emitter:
         return f"(not {self.emit(term.args[0])})"
 
     def _and(self, term: Term) -> str:
-        return "(" + f" {term.op} ".join(map(self.emit, term.args)) + ")"
+        code = "(" + f" {term.op} ".join(map(self.emit, term.args)) + ")"
+        mixed = term.type.form == "bool" and any(part.type.form != "bool" or part.type.optional for part in term.args)
+        return f"(not not {code})" if mixed else code
 
     _or = _and
 

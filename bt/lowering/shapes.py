@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from bt.language.definition import Node
+from bt.language.types import Type
 from bt.lowering.code import RUNNING, block, branch, lines
 from bt.state.mind import Mind
 
@@ -27,7 +28,10 @@ class Slot:
     node: Node | None
     name: str
     start: Any = 0
+    """If it is true, it also serves a running node when an edit adds this slot."""
     resource: Resource | None = None
+    type: Type | None = None
+    """What a value must still fit to be carried into a tree with other types."""
 
     def __str__(self) -> str:
         return f"${'m' if self.kept else 's'}[{self.index}]"

@@ -7,6 +7,7 @@ from msgspec import Struct
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
+from bt.actions.workshop import Job, workshop_of
 from bt.errors import Error, SaveError
 from bt.explain.report import Report, report
 from bt.explain.why import Why, why
@@ -37,7 +38,8 @@ class SavedAgent(Struct):
     owed: tuple[list[Any], list[Any]]
     state: carry.State
     team: dict[str, Any] | None
-    """Team memory, if the agent is a team by itself."""
+    """Its team's save, if the agent is a team by itself."""
+    workshop: Any
 
 
 class Agent(Live):
@@ -66,7 +68,7 @@ class Agent(Live):
 
     @property
     def blackboard(self) -> Memory:
-        """Its own memory. Lists and tables come out as copies; to change one, assign it."""
+        """Its own memory."""
         if self.acting:
             memory: Memory = self.workshop.desk.memory("blackboard")
             return memory
@@ -128,27 +130,35 @@ class Agent(Live):
     def save(self) -> dict[str, Any]:
         """Its whole state but its history, as plain JSON data for `Tree.restore`."""
         self._require_at_rest("save")
-        team = {name: pack(value) for name, value in self.team.values.items()} if self._alone else None
+        team = self.team.save() if self._alone else None
         counts = str(self.seed), self.draws, self.next_tick, self.last_command, self._keep
         state = carry.capture(self, self.tree, portable=True)
-        return seal("agent", SavedAgent(self.id, self.tree.name, *counts, pack(self._owed), state, team))
+        workshop = pack(self.workshop and self.workshop.save(self.tree.atlas.keys))
+        return seal("agent", SavedAgent(self.id, self.tree.name, *counts, pack(self._owed), state, team, workshop))
 
     def take_up(self, saved: SavedAgent) -> None:
         """Go on from a save. The agent must be new."""
         self.draws, self.next_tick, self.last_command = saved.draws, saved.next_tick, saved.last_command
-        going_on = carry.still_running(saved.state, self.tree)
+        going_on = carry.still_running(saved.state, self.tree, portable=True)
         issued, cancelled = map(unpack, saved.owed)
         if not all(isinstance(command, Command) for command in (*issued, *cancelled)):
             raise SaveError("this saved agent is damaged: it holds a malformed command")
-        self.team.disown(self.id)
+        self.team.places.disown(self.id)
         if not self._alone:
             self.team.post.inherit(self.id, self)
+        if saved.workshop:
+            jobs = (slot.resource for slot in self.tree.program.progress if isinstance(slot.resource, Job))
+            workshop_of(self).restore(unpack(saved.workshop), {self.tree.atlas.keys[job.node]: job for job in jobs})
         lost, whole = carry.install(self, self.tree, saved.state, going_on, portable=True)
+        left_its_team = self._alone and saved.team is None
+        lost.forgotten += [
+            f"team {key}" for key in self.tree.team_variables if left_its_team or key in self.team.forgotten
+        ]
         lost.commands = carry.awaited_commands(saved.state, going_on)
         if not whole:  # another agent has taken its claim meanwhile
             self._sweep(issued, lost.commands)
             lost.cancelled = carry.halted_branches(saved.state, set())
-        self.team.free_unclaimed(self.id)
+        self.team.places.free_unclaimed(self.id)
         self._resume(lost, issued, cancelled)
 
     def reload(self, tree: Compiled) -> CarryOver:
@@ -156,7 +166,7 @@ class Agent(Live):
         self._require_at_rest("reload")
         self.team.declare(tree.team_variables)
         state, atlas = carry.capture(self, self.tree, portable=False), self.tree.atlas
-        going_on = carry.still_running(state, tree)
+        going_on = carry.still_running(state, tree, portable=False)
         spare = {slot for key in going_on for slot in atlas.slots[atlas.nodes[key]].values()}
         issued, halted, self.farewells = list(self._owed[0]), list[Command](), 0
         self._sweep(issued, halted, spare)

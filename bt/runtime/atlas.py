@@ -10,7 +10,9 @@ from bt.lowering.builder import Program
 from bt.lowering.shapes import Slot
 
 Key = tuple[str, ...]
-_ONLY_WORDS = ("about", "say", "silence")
+_ONLY_WORDS = ("name", "about", "say", "silence")
+_STATELESS = ("if", "while", "until", "score", "weight", "stickiness", "cooldown", "every", "chance")
+_ORDERED = ("set", "let")
 
 
 class Atlas:
@@ -22,11 +24,18 @@ class Atlas:
                 {child: (*self.keys[node], key) for child, key in zip(node.children, node.child_keys, strict=True)}
             )
         self.nodes = {key: node for node, key in self.keys.items()}
-        self.own = {node: _fingerprint(_settings(node)) for node in nodes}
-        """A fingerprint of each node's own keys."""
+        settings = {node: _settings(node) for node in nodes}
+        self.own = {
+            node: _fingerprint({key: value for key, value in settings[node].items() if key not in _STATELESS})
+            for node in nodes
+        }
+        """A fingerprint of the keys that give each node's slots their meaning."""
         self._whole: dict[Node, str] = {}
         for node in reversed(nodes):
-            self._whole[node] = _fingerprint([self.own[node], [self._whole[child] for child in node.children]])
+            self._whole[node] = _fingerprint([settings[node], [self._whole[child] for child in node.children]])
+        declared = program.definition.files[-1]
+        entries = declared.section("enums") | declared.section("types")
+        self.types = _fingerprint({name: plain(entry.value) for name, entry in entries.items()})
         self.slots: defaultdict[Node | None, dict[str, Slot]] = defaultdict(dict)
         for slot in (*program.progress, *program.kept):
             self.slots[slot.node][slot.name] = slot
@@ -36,11 +45,16 @@ class Atlas:
         return self._whole[next((one for one in reversed(node.path) if one.name), node.path[0])]
 
 
-def _settings(node: Node) -> object:
-    branching = [key for key, field in node.kind.fields.items() if field.holds in ("node", "nodes")]
-    values = node.written.values
-    return {key: None if key in branching else plain(values[key]) for key in sorted(values) if key not in _ONLY_WORDS}
+def _settings(node: Node) -> dict[str, object]:
+    settings: dict[str, object] = {}
+    for key, item in node.written.values.items():
+        field = node.kind.fields.get(key)
+        if key not in _ONLY_WORDS:
+            value = None if field and field.holds in ("node", "nodes") else plain(item)
+            settings[key] = list(value.items()) if key in _ORDERED and isinstance(value, dict) else value
+    return settings
 
 
 def _fingerprint(data: object) -> str:
-    return blake2b(json.dumps(data).encode(), digest_size=8).hexdigest()
+    # Spacing and the order of keys change when a file is tidied, and mean nothing.
+    return blake2b(json.dumps(data, sort_keys=True).replace(" ", "").encode(), digest_size=8).hexdigest()

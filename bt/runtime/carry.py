@@ -11,6 +11,7 @@ from bt.lowering.shapes import OneAtATime, Slot
 from bt.plan import Command
 from bt.runtime.atlas import Key
 from bt.runtime.compiled import Compiled
+from bt.state.memory import with_new_entries
 from bt.state.mind import Mind
 from bt.state.saves import pack, unpack
 from bt.text import listing
@@ -28,6 +29,10 @@ class NodeState(Struct):
 
 class State(Struct):
     memory: dict[str, Any]
+    starts: dict[str, Any]
+    """The starting values of its tables."""
+    types: str
+    """The atlas's fingerprint of them."""
     nodes: list[NodeState]
     """Those that run or have a gate set, parents first."""
 
@@ -74,21 +79,34 @@ def capture(agent: Mind, tree: Compiled, *, portable: bool) -> State:
         running = is_running(node)
         slots = {name: value(slot) for name, slot in atlas.slots[node].items() if running or slot.kept}
         states.append(NodeState(atlas.keys[node], atlas.own[node], atlas.branch(node), bool(node.name), running, slots))
-    return State({name: value(slot) for name, slot in program.blackboard.items()}, states)
+    memory = {name: value(slot) for name, slot in program.blackboard.items()}
+    starts = {name: pack(slot.start) for name, slot in program.blackboard.items() if isinstance(slot.start, dict)}
+    return State(memory, starts, atlas.types, states)
 
 
-def still_running(state: State, tree: Compiled) -> set[Key]:
+def still_running(state: State, tree: Compiled, *, portable: bool) -> set[Key]:
     """The running nodes that go on: those in an unchanged named branch, under parents whose own keys are too."""
     atlas = tree.atlas
     running = [saved for saved in state.nodes if saved.running]
     parents = {saved.key[:-1] for saved in running if saved.key}
+
+    def fits(slot: Slot, saved: NodeState) -> bool:
+        if slot.name not in saved.slots:
+            return slot.kept or bool(slot.start)
+        if slot.type and state.types != atlas.types:
+            try:
+                convert(unpack(saved.slots[slot.name]) if portable else saved.slots[slot.name], slot.type)
+            except Misfit:
+                return False
+        return True
+
     fitting: set[Key] = set()
     kept: set[Key] = set()
     for saved in running:
         node = atlas.nodes.get(saved.key)
         if not node or atlas.own[node] != saved.own or (saved.key and saved.key[:-1] not in fitting):
             continue
-        if all(slot.kept or name in saved.slots for name, slot in atlas.slots[node].items()):
+        if all(fits(slot, saved) for slot in atlas.slots[node].values()):
             fitting.add(saved.key)
             if saved.key not in parents and atlas.branch(node) == saved.branch:
                 kept.update(saved.key[:length] for length in range(len(saved.key) + 1))
@@ -101,9 +119,9 @@ def install(agent: Mind, tree: Compiled, state: State, going_on: set[Key], *, po
     agent.progress, agent.kept = program.idle[:], program.fresh[:]
     for name, value in state.memory.items():
         try:
-            agent.kept[program.blackboard[name].index] = convert(
-                unpack(value) if portable else value, tree.memory_types[name]
-            )
+            slot, old_start = program.blackboard[name], unpack(state.starts.get(name))
+            value = with_new_entries(unpack(value) if portable else value, old_start, slot.start)
+            agent.kept[slot.index] = convert(value, tree.memory_types[name])
         except (KeyError, Misfit):
             lost.forgotten.append(name)
     for saved in state.nodes:

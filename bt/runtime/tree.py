@@ -16,7 +16,7 @@ from bt.language.values import copied
 from bt.runtime.agent import Agent, SavedAgent, agent_class
 from bt.runtime.compiled import Compiled
 from bt.runtime.registry import vocabulary
-from bt.state.saves import unpack, unseal
+from bt.state.saves import unseal
 from bt.state.team import AgentId, Team
 
 
@@ -77,8 +77,7 @@ class Tree(Compiled):
         try:
             agent = self.agent(content.id, team, int(content.seed), content.history if history is None else history)
             if team is None and content.team:
-                values = {name: unpack(value) for name, value in content.team.items()}
-                agent.team.blackboard.update({name: values[name] for name in self.team_variables if name in values})
+                agent.team.take_up(content.team).declare(self.team_variables)
             agent.take_up(content)
         except (TypeError, ValueError, LookupError, AttributeError) as error:
             raise SaveError(f"this saved agent cannot be restored: {type(error).__name__}: {error}") from error
@@ -100,12 +99,8 @@ def load(
 
 
 def load_definition(
-    path: str | os.PathLike[str],
-    constants: Mapping[str, Any] | None = None,
-    *,
-    trusting: bool = False,
-    rootless: bool = False,
+    path: str | os.PathLike[str], constants: Mapping[str, Any] | None = None, *, trusting: bool = False
 ) -> Definition:
-    """A tree checked but not compiled, for tools. See `Vocabulary` for `trusting`, and `define` for `rootless`."""
+    """A tree checked but not compiled, for tools. See `Vocabulary` for `trusting`."""
     words = vocabulary(trusting=trusting)
-    return define(read_source(locate(path)), open_from_disk, words, constants or {}, rootless=rootless)
+    return define(read_source(locate(path)), open_from_disk, words, constants or {})

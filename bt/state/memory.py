@@ -6,6 +6,7 @@ from typing import Any
 from bt.errors import Error
 from bt.language.types import Type
 from bt.language.values import Misfit, convert, copied
+from bt.state.lent import lend
 from bt.text import suggest
 
 
@@ -15,7 +16,8 @@ class UnknownKeyError(Error, KeyError):
 
 
 class Memory(MutableMapping[str, Any]):
-    """Values go in and out as copies, checked against their types, so nothing can change them in place."""
+    """Values are checked against their types and copied, since the record shares them. A change to a list or a
+    table that was read from here is written back."""
 
     __slots__ = ("_read", "_types", "_write")
 
@@ -26,7 +28,20 @@ class Memory(MutableMapping[str, Any]):
 
     def __getitem__(self, key: str) -> Any:
         self._type(key)
-        return copied(self._read(key))
+        if not isinstance(stored := self._read(key), list | dict):
+            return stored
+
+        def write_back() -> None:
+            nonlocal stored
+            if self._read(key) is stored:  # else the key has another value by now, and this one is the game's own
+                self[key] = value
+                stored = self._read(key)
+
+        value = lend(stored, write_back)
+        return value
+
+    def stored(self, key: str) -> Any:
+        return self._read(key)
 
     def __setitem__(self, key: str, value: Any) -> None:
         try:
@@ -58,3 +73,11 @@ class Memory(MutableMapping[str, Any]):
                 f"there is no memory called '{key}'; {suggest(str(key), self._types) or 'declare it'}"
             )
         return self._types[key]
+
+
+def with_new_entries(value: Any, old_start: Any, new_start: Any) -> Any:
+    """A table's value, with the entries that an edit has added to its starting value."""
+    if not all(isinstance(one, dict) for one in (value, old_start, new_start)):
+        return value
+    added = {key: item for key, item in new_start.items() if key not in old_start and key not in value}
+    return {key: with_new_entries(item, old_start.get(key), new_start.get(key)) for key, item in value.items()} | added

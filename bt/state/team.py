@@ -1,8 +1,8 @@
 """What the agents of one side share: memory, claims, orders and reports."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,47 +10,60 @@ from bt.errors import Error, SaveError
 from bt.language.declarations import Variable
 from bt.language.types import ANY, Type
 from bt.language.values import Misfit, convert
-from bt.state.memory import Memory
+from bt.state.memory import Memory, with_new_entries
+from bt.state.places import Places
 from bt.state.post import AgentId as AgentId
 from bt.state.post import Channel, Letter, Post
 from bt.state.saves import pack, seal, unpack, unseal
 
 
-@dataclass(slots=True)
-class _Hold:
-    owner: object
-    """The agent itself, so that one replaced by a restore cannot free its successor's claim."""
-    limit: int
-    count: int = 0
-
-
 class _Saved(Struct):
     memory: dict[str, Any]
+    starts: dict[str, Any]
     claims: list[tuple[Any, AgentId, int]]
-    letters: list[tuple[AgentId, Channel, str, AgentId, Any]] = []
+    letters: list[tuple[AgentId, Channel, str, AgentId, Any]]
+
+
+class _Restore:
+    """Both `Team.restore(saved)` and `side.restore(saved)` are natural, and neither may silently do nothing."""
+
+    def __get__(self, team: "Team | None", owner: "type[Team]") -> "Callable[[Mapping[str, Any]], Team]":
+        return partial(owner.take_up, team) if team else lambda saved: owner().take_up(saved)
 
 
 class Team:
     """Give the same Team to all the agents of a side."""
 
-    __slots__ = ("__weakref__", "_held", "_holds", "_post", "_types", "values")
+    __slots__ = ("__weakref__", "_post", "_starts", "_types", "acting", "forgotten", "places", "values")
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self._types: dict[str, Type] = {}
-        self._holds: dict[Hashable, dict[AgentId, _Hold]] = {}
-        self._held: dict[AgentId, set[Hashable]] = {}
+        self._starts: dict[str, Any] = {}
         self._post: Post | None = None
+        self.places = Places()
+        self.forgotten: tuple[str, ...] = ()
+        """Keys whose saved values no longer fitted their types, and were reset."""
+        self.acting: Callable[[], Memory] | None = None
+        """While a Python action runs: gives team memory as that action's tick has it."""
 
     @property
     def blackboard(self) -> Memory:
         """What its agents' trees declare under `team`."""
-        return Memory(self._types, self.values.__getitem__, self.values.__setitem__)
+        tick = self.acting() if self.acting else {}
+        return Memory(
+            self._types,
+            lambda key: tick.stored(key) if isinstance(tick, Memory) and key in tick else self.values[key],
+            lambda key, value: (tick if key in tick else self.values).__setitem__(key, value),
+        )
 
     @property
     def claims(self) -> dict[Hashable, list[AgentId]]:
         """Who holds each claimed key."""
-        return {key: list(holds) for key, holds in self._holds.items()}
+        claims: dict[Hashable, list[AgentId]] = {}
+        for key, who, _ in self.places:
+            claims.setdefault(key, []).append(who)
+        return claims
 
     @property
     def post(self) -> Post:
@@ -59,87 +72,47 @@ class Team:
         return self._post
 
     def save(self) -> dict[str, Any]:
-        claims = [(pack(key), who, hold.limit) for key, holds in self._holds.items() for who, hold in holds.items()]
+        memory, starts = ({name: pack(value) for name, value in one.items()} for one in (self.values, self._starts))
+        claims = [(pack(key), who, limit) for key, who, limit in self.places]
         letters = [(*letter[:3], letter.content["sender"], pack(letter.content)) for letter in self._post or ()]
-        return seal("team", _Saved({name: pack(value) for name, value in self.values.items()}, claims, letters))
+        return seal("team", _Saved(memory, starts, claims, letters))
 
-    @classmethod
-    def restore(cls, saved: Mapping[str, Any]) -> Self:
-        """A new team. Its claims wait for their holders to be restored into it."""
-        content, team = unseal("team", saved, _Saved), cls()
-        team.values = {name: unpack(value) for name, value in content.memory.items()}
-        team._types = dict.fromkeys(team.values, ANY)
+    restore = _Restore()
+
+    def take_up(self, saved: Mapping[str, Any]) -> "Team":
+        """Become the saved team. Its claims wait for their holders to be restored into it."""
+        content, places, post = unseal("team", saved, _Saved), Places(), Post()
+        values, starts = (
+            {name: unpack(value) for name, value in one.items()} for one in (content.memory, content.starts)
+        )
         for key, who, limit in content.claims:
-            team._hold(None, who, _hashable(unpack(key)), limit)
+            places.hold(None, who, unpack(key), limit)
         for to, channel, subject, sender, fields in content.letters:
             if not isinstance(fields := unpack(fields), dict):
                 raise SaveError(f"this saved team is damaged: it holds a malformed {channel}")
-            team.post.deliver([Letter(to, channel, subject, {**fields, "sender": sender})])
-        return team
+            post.deliver([Letter(to, channel, subject, {**fields, "sender": sender})])
+        self.values, self._starts, self.places, self._post = self.values | values, starts, places, post
+        self._types = dict.fromkeys(self.values, ANY)
+        return self
 
     def declare(self, variables: Mapping[str, Variable]) -> None:
         """Take up a tree's `team` section. Values already here stay."""
         for name, variable in variables.items():
-            if self._types.get(name) is not variable.type:
-                try:
-                    convert(self.values.setdefault(name, variable.value), variable.type, f"the team's '{name}'")
-                except Misfit as misfit:
+            if (known := self._types.get(name)) is variable.type:
+                continue
+            start = self._starts.get(name, variable.value)
+            value = with_new_entries(self.values.get(name, start), start, variable.value)
+            try:
+                convert(value, variable.type, f"the team's '{name}'")
+            except Misfit as misfit:
+                if known is not ANY:  # another tree is using it as it is
                     raise Error(f"{variable.place}: {misfit}") from None
-                self._types[name] = variable.type
-
-    def blockers(self, who: AgentId, key: Any, limit: int | None = None) -> list[AgentId]:
-        """The holders of the key if they leave no place for this agent; without a limit, their own applies."""
-        holds = self._holds.get(_hashable(key))
-        if not holds or who in holds:
-            return []
-        return list(holds) if len(holds) >= (limit or next(iter(holds.values())).limit) else []
-
-    def claim(self, owner: object, who: AgentId, key: Any, limit: int) -> list[AgentId]:
-        """Take a place on the key, or say who is in the way."""
-        if not (blockers := self.blockers(who, key, limit)):
-            self._hold(owner, who, _hashable(key), limit).count += 1
-        return blockers
-
-    def release(self, owner: object, who: AgentId, key: Any) -> None:
-        hold = self._holds.get(key := _hashable(key), {}).get(who)
-        if hold and hold.owner is owner:
-            hold.count -= 1
-            if not hold.count:
-                self._free(who, key)
-
-    def disown(self, who: AgentId) -> None:
-        """Leave the agent's places reserved, for the one being restored under its id to claim again."""
-        for key in self._held.get(who, ()):
-            self._holds[key][who].owner = None
-
-    def free_unclaimed(self, who: AgentId) -> None:
-        for key in [key for key in self._held.get(who, ()) if self._holds[key][who].owner is None]:
-            self._free(who, key)
+                value, self.forgotten = variable.value, (*self.forgotten, name)
+            self.values[name], self._types[name] = value, variable.type
+            self._starts[name] = with_new_entries(start, start, variable.value)
 
     def dismiss(self, owner: object, who: AgentId) -> None:
         """Drop what is kept for an agent that has closed."""
-        self.free_unclaimed(who)
+        self.places.free_unclaimed(who)
         if self._post:
             self._post.forget(who, owner)
-
-    def _hold(self, owner: object, who: AgentId, key: Hashable, limit: int) -> _Hold:
-        holds = self._holds.setdefault(key, {})
-        if who not in holds or holds[who].owner is not owner:
-            holds[who] = _Hold(owner, limit)
-            self._held.setdefault(who, set()).add(key)
-        return holds[who]
-
-    def _free(self, who: AgentId, key: Hashable) -> None:
-        del self._holds[key][who]
-        self._held[who].remove(key)
-        if not self._holds[key]:
-            del self._holds[key]
-        if not self._held[who]:
-            del self._held[who]
-
-
-def _hashable(key: Any) -> Hashable:
-    if isinstance(key, list | tuple):
-        return tuple(map(_hashable, key))
-    hashable: Hashable = _hashable(list(key.items())) if isinstance(key, dict) else key
-    return hashable

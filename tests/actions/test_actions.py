@@ -1,4 +1,5 @@
 import gc
+from collections import deque
 
 import py_trees
 import pytest
@@ -174,3 +175,82 @@ def test_a_behaviour_is_saved_through_its_own_methods(load):
     agent.tick(CALM)
     agent = tree.restore(agent.save())
     assert [spell(agent.tick(CALM)) for _ in "12"] == ["RUNNING", "SUCCESS"]
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda unit, depth: unit.command("go", n=depth) and None,
+        lambda depth, ctx: ctx.command("go", n=depth) and None,
+        lambda speed=2, *, context, **others: context.command("go", n=speed) and None,
+    ],
+)
+def test_the_context_finds_its_parameter(play, action):
+    assert play(PREEMPTED, CALM, actions={"work": action}) == ["SUCCESS +go:2"]
+
+
+def test_defaults_and_names_are_not_taken_for_the_context(play):
+    actions = {"one": lambda speed=3: speed == 3, "two": lambda name: py_trees.behaviours.Success(name)}
+    assert play("root: {sequence: [{do: one}, {do: two}]}", ticks=1, actions=actions) == ["SUCCESS"]
+
+
+def test_a_farewell_never_overtakes_the_actions_own_command(play):
+    def work(context):
+        try:
+            context.command("go")
+            yield
+        finally:
+            context.command("stop")
+
+    assert play("root: {parallel: [{do: work}, {check: false}]}", ticks=1, actions={"work": work}) == [
+        "FAILURE +go +stop"
+    ]
+
+
+def test_an_action_can_write_memory_by_any_handle(load):
+    def work(context):
+        context.blackboard["log"].append(1)
+        agent.blackboard["log"] += [2]
+        agent.team.blackboard["n"] = 5
+
+    text = "blackboard: {log: []}\nteam: {n: 0}\nroot: {sequence: [{do: work}, {set: {n: n + len(log)}}]}"
+    (agent := load(text, actions={"work": work}).agent()).tick()
+    assert agent.team.blackboard["n"] == agent.report().team["n"] == 7
+
+
+def test_an_instance_serves_the_first_agent_itself_and_others_get_copies(load, clean_blackboard):
+    class Spy(py_trees.behaviour.Behaviour):
+        def __init__(self, log):
+            super().__init__("spy")
+            self.log, self.recent, self.step = log, deque(), self.note
+            self.board = self.attach_blackboard_client()
+            self.board.register_key("seen", Access.WRITE)
+            self.board.seen = []
+
+        def note(self):
+            for store in (self.log, self.recent, self.board.seen):
+                store.append(1)
+
+        def update(self):
+            self.step()
+            return Status.SUCCESS if len(self.log) == len(self.recent) == len(self.board.seen) == 1 else Status.FAILURE
+
+    tree = load("root: {do: it}", actions={"it": Spy(log := [])})
+    assert ([spell(tree.agent(id).tick()) for id in "abc"], log) == (["SUCCESS"] * 3, [1])
+
+
+def test_what_behaviours_keep_between_runs_is_saved(load, clean_blackboard):
+    class Once(py_trees.behaviours.StatusQueue):
+        def __init__(self):
+            super().__init__("once", [Status.SUCCESS], Status.FAILURE)
+
+        def save(self):
+            return len(self.current_queue)
+
+        def restore(self, saved):
+            del self.current_queue[saved:]
+
+    actions = {"once": Once, "mark": lambda: py_trees.behaviours.SetBlackboardVariable("mark", "own", 1, False)}
+    tree = load("root: {succeed: any, parallel: [{do: once}, {do: mark}]}", actions=actions)
+    assert spell((agent := tree.agent()).tick()) == "SUCCESS"
+    assert spell(tree.restore(agent.save()).tick()) == spell(agent.tick()) == "FAILURE"

@@ -11,7 +11,7 @@ constants: {LOW: 250, NAME: hello}
 enums: {Ward: [none, present], Mission: [hide, sabotage]}
 types: {Site: {id: int, distance: number}}
 inputs: {power: number, ready: bool, oil: "list[Site]", ward: Ward}
-blackboard: {built: 0, mission: hide, sabotage: 0}
+blackboard: {built: 0, mission: hide, sabotage: 0, notes: {}}
 define: {safe(site): site.distance > 9}
 commands: {build: {site: int, note: text or none}}
 subtrees: {go(speed): {wait: speed}}
@@ -85,7 +85,7 @@ def problems(write, text, **options):
         ("wait: 2s", "2s", "bare number"),
         ("wait: 2024-13-45", "2024", "no dates"),
         ("wait: -1", "-1", "negative"),
-        ("wait: ready", "ready", "must be number"),
+        ("wait: NAME", "NAME", "must be number"),
         ("wiat: 1", "wiat", "did you mean 'wait'?"),
         ("{wait: 1, colldown: 2}", "colldown", "did you mean 'cooldown'?"),
         ("{wait: 1, check: ready}", "check", "one kind"),
@@ -96,7 +96,7 @@ def problems(write, text, **options):
         ("{wait: 1, repeat: 0}", "0", "from 1"),
         ("{wait: 1, retry: 1.5}", "1.5", "must be int"),
         ("{wait: 1, chance: 50}", "50", "from 0 to 1"),
-        ("{wait: 1, once: yes}", "yes", "did you mean 'true'?"),
+        ("{wait: 1, once: ture}", "ture", "did you mean 'true'?"),
         ("{wait: 1, result: inverted}", "inverted", "did you mean 'invert'?"),
         ("{wait: 1, let: {power: 1}}", "power", "already declared"),
         ("{wait: 1, say: '{power:.1f}'}", "{power", "round"),
@@ -114,6 +114,8 @@ def problems(write, text, **options):
         ("set: {power: 1}", "power", "read-only"),
         ("set: {bilt: 1}", "bilt", "did you mean 'built'?"),
         ("set: {built: NAME}", "NAME", "must be number"),
+        ("set: {'notes[1][2]': 1}", "'notes", "only one level"),
+        ("check: ward < present", "ward", "no order"),
         ("command: biuld", "biuld", "did you mean 'build'?"),
         ("command: build", "build", "missing its argument 'site'"),
         ("{command: build, with: {sit: 1}}", "sit", "did you mean 'site'?"),

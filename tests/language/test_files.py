@@ -1,6 +1,7 @@
 import codecs
 
 import pytest
+import yaml
 
 import bt
 from tests.conftest import spell
@@ -114,3 +115,20 @@ def test_a_bundle_loads_without_files_or_game_code(write):
     bundle = bt.load(path, actions={"dance": print}, functions={"mood": lambda: True}).bundle()
     path.unlink()
     assert [node.label for node in bundle.definition().nodes] == ["use act", "do dance"]
+
+
+@pytest.mark.parametrize("style", [None, '"'])
+def test_a_tree_that_a_program_wrote_loads(play, style):
+    tree = {
+        "inputs": {"items": "list[int]", "label": "text", "spare": "int or None"},
+        "blackboard": {"n": 0, "flag": False, "target": None},
+        "root": {
+            "memory": False,
+            "sequence": [
+                {"set": {"n": "label < 'b'", "flag": "items and n > 0", "target": None}},
+                {"if": "label", "command": "tell", "with": {"a": "n", "b": "flag", "c": None, "d": 1.5}},
+            ],
+        },
+    }
+    view = {"items": [], "label": "a", "spare": None}
+    assert play(yaml.dump(tree, default_style=style, sort_keys=False), view) == ["SUCCESS +tell:1:False:None:1.5"]

@@ -1,6 +1,6 @@
 import pytest
 
-from bt import Command
+from bt import Command, TickError
 from tests.conftest import spell
 
 
@@ -24,8 +24,15 @@ def test_agents_do_not_share_starting_values(load):
     tree = load("blackboard: {seen: {}, log: []}\nroot:\n  set:\n    seen[agent]: 1\n    log: log + [agent]")
     first, second = tree.agent("a"), tree.agent("b")
     first.tick()
-    first.blackboard["log"].append("a copy")
-    assert (first.blackboard, second.blackboard) == ({"seen": {"a": 1}, "log": ["a"]}, {"seen": {}, "log": []})
+    first.blackboard["log"].append("b")
+    assert (first.blackboard, second.blackboard) == ({"seen": {"a": 1}, "log": ["a", "b"]}, {"seen": {}, "log": []})
+    assert first.report().memory["log"] == ["a"]
+
+
+def test_a_key_that_could_not_be_saved_is_an_error(load):
+    agent = load("blackboard: {seen: {}, target: null}\nroot:\n  set:\n    seen[target]: 1").agent()
+    with pytest.raises(TickError, match="a key must be text or a number, but is none"):
+        agent.tick()
 
 
 def test_a_command_carries_plain_arguments_and_an_id(load):

@@ -112,3 +112,8 @@ def test_free_goes_by_the_holders_limit(load):
     assert spell(asker.tick()) == "SUCCESS +tell:True:False"
     holder.agent("b", team).tick(ON)
     assert spell(asker.tick()) == "SUCCESS +tell:False:False"
+
+
+def test_two_agents_with_one_id_do_not_share_a_claim(load):
+    tree, team = load(CLAIMER.replace("LIMIT", "1")), bt.Team()
+    assert [spell(tree.agent(team=team).tick(ON)) for _ in "12"] == ["RUNNING +go", "FAILURE"]

@@ -158,3 +158,52 @@ def test_a_damaged_save_is_refused(load, damage, words):
     tree = load(TREE)
     with pytest.raises(bt.SaveError, match=words):
         tree.restore(damage(started(tree).save()))
+
+
+def test_a_table_takes_up_entries_that_an_edit_adds(load, carry):
+    text = """
+        enums: {Wallet: [ships]}
+        blackboard: {own: {ships: 0}}
+        team: {shared: {ships: 0}}
+        root: {for_each: w in Wallet, then: {set: {"own[w]": "own[w] + 1", "shared[w]": "shared[w] + 1"}}}
+    """
+    edited = load(text.replace("[ships]", "[ships, mines]").replace("ships: 0", "ships: 0, mines: 5"))
+    agent = carry(started(load(text)), edited)
+    agent.tick()
+    assert agent.blackboard["own"] == agent.team.blackboard["shared"] == {"ships": 2, "mines": 6}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[{name: First", "[{wait: 9}, {name: First"),
+        ("if: true", "if: false"),
+        ("elapsed > 5", "elapsed>5"),
+        ("{a: 1, b: 2}", "{b: 2, a: 1}"),
+        ("{if:", "{name: Root, if:"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["parallel", "random"])
+def test_edits_around_a_branch_leave_it_running(load, carry, kind, old, new):
+    second = "{name: Second, command: b, with: {a: 1, b: 2}, until: elapsed > 5}"
+    first = "{name: First, command: a}" if kind == "parallel" else "{name: First, check: false}"
+    text = f"root: {{if: true, {kind}: [{first}, {second}]}}"
+    agent = carry(started(load(text)), load(text.replace(old, new)))
+    assert (bool(agent.carry_over), spell(agent.tick())) == (False, "RUNNING")
+
+
+def test_a_loop_over_members_that_are_gone_is_cancelled(load, carry):
+    text = "enums: {Kind: [a, b]}\nroot: {for_each: k in Kind, then: {command: go, with: {k: k}, until: true}}"
+    agent = carry(started(load(text)), load(text.replace("[a, b]", "[a, c]")))
+    assert [spell(agent.tick()) for _ in "12"] == ["RUNNING -go:a +go:a", "RUNNING +go:c"]
+
+
+def test_team_memory_that_cannot_come_back_is_reported(load):
+    agent = started(tree := load(TREE))
+    assert tree.restore(agent.save()).carry_over.forgotten == ["team total"]
+    team = bt.Team()
+    team.restore(agent.team.save())
+    assert team.blackboard == {"total": 1}
+    edited = load(TREE.replace("total: 0", "total: lots").replace("total: total + 1", ""))
+    assert edited.restore(agent.save(), team).carry_over.forgotten == ["team total"]
+    assert team.blackboard == {"total": "lots"}

@@ -41,7 +41,9 @@ def call(draft: Draft, node: ast.Call, expected: Type) -> Term:
         *context.functions,
         *(other for other, one in context.declarations.defines.items() if one.parameters),
     ]
-    return draft.wrong(node, f"unknown function '{name}'", suggest(name, known))
+    return draft.wrong(
+        node, f"unknown function '{name}'", suggest({"int": "floor", "str": "text"}.get(name, name), known)
+    )
 
 
 def unfold(draft: Draft, node: ast.expr, entry: Entry, arguments: list[Term], expected: Type) -> Term:

@@ -134,10 +134,10 @@ class Checker(Draft):
 
     def _boolop(self, node: ast.BoolOp, expected: Type) -> Term:
         parts = [self.check(value, expected) for value in node.values]
-        if expected is BOOL or any(part.type.form == "bool" for part in parts):
-            parts = [self.require_condition(part) for part in parts]
-        op = "and" if isinstance(node.op, ast.And) else "or"
-        return self.term(node, op, join(part.type for part in parts), None, *parts)
+        kind = join(part.type for part in parts)
+        if expected.form == "bool" or any(part.type.form == "bool" for part in parts):
+            parts, kind = [self.require_condition(part) for part in parts], BOOL
+        return self.term(node, "and" if isinstance(node.op, ast.And) else "or", kind, None, *parts)
 
     def _ifexp(self, node: ast.IfExp, expected: Type) -> Term:
         test, yes, no = (
@@ -174,12 +174,11 @@ class Checker(Draft):
         elif op in ("==", "!="):
             one, other = (left, right) if left.op == "literal" else (right, left)
             self.comparable(one, other.type, f"'{other.text}'")
-        elif not left.type.form == right.type.form == "list" and "any" not in (
-            left.type.form,
-            right.type.form,
-        ):
+        elif (forms := {left.type.form, right.type.form}) not in ({"list"}, {"text"}) and "any" not in forms:
             self.require_number(left)
             self.require_number(right)
+        elif forms == {"text"} and (left.type.name or right.type.name):
+            self.problems.add(left.place, "members of an enum have no order", "rank them with a table of numbers")
 
     def _list(self, node: ast.List | ast.Tuple, expected: Type) -> Term:
         items = [self.check(item, expected.item or ANY) for item in node.elts]

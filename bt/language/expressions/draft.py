@@ -63,7 +63,8 @@ class Draft(ABC):
 
     def require(self, term: Term, wanted: Type, what: str = "this") -> Term:
         fractional = wanted.form == "int" and term.op == "literal" and term.type.form == "number" and term.value % 1
-        if fractional or not wanted.accepts(term.type):
+        counted = wanted.numeric and term.type.form == "bool" and term.op != "literal"  # as 0 or 1
+        if fractional or not (counted or wanted.accepts(term.type)):
             self._misfit(term, wanted, f"{what} must be {str(wanted).removesuffix(' or none')}")
         return term
 
@@ -85,8 +86,9 @@ class Draft(ABC):
         return term
 
     def require_condition(self, term: Term) -> Term:
-        fixed = term.op == "literal" and term.type.numeric
-        if fixed or (term.type.form == "text" and not term.type.optional) or term.op == "table":
+        fixed = term.op == "literal" or (term.op == "name" and term.value.home == "constants")
+        always = term.type.form == "text" and (fixed or bool(term.type.name)) and not term.type.optional
+        if always or (term.op == "literal" and term.type.numeric) or term.op == "table":
             hint = "compare it with something; for alternatives, write x in [a, b]; for yes or no, true or false"
             self.problems.add(term.place, f"'{term.text}' is {term.type}, not a condition", hint)
         return term

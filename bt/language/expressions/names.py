@@ -12,8 +12,9 @@ from bt.language.types import ANY, BOOL, NUMBER, Type, list_of
 from bt.text import nearest, suggest
 
 _VALUES = {"true": True, "false": False, "none": None, "pi": math.pi}
+_AS_YAML = {"TRUE": True, "FALSE": False, "null": None, "Null": None, "NULL": None}
 _OF_THE_TICK = {"now": NUMBER, "elapsed": NUMBER, "agent": ANY}
-_FROM_ELSEWHERE = {"yes": "true", "on": "true", "no": "false", "off": "false", "null": "none", "nil": "none"}
+_FROM_ELSEWHERE = {"yes": "true", "on": "true", "no": "false", "off": "false", "nil": "none"}
 
 
 def resolve(draft: Draft, node: ast.Name, expected: Type) -> Term:
@@ -91,8 +92,8 @@ def _declared(draft: Draft, node: ast.Name, name: str, expected: Type) -> Term:
 
 def _unknown(draft: Draft, node: ast.Name, expected: Type) -> Term:
     name, context = node.id, draft.context
-    if name in ("TRUE", "FALSE"):  # as YAML and spreadsheets spell them
-        return draft.literal(node, name == "TRUE")
+    if name in _AS_YAML:
+        return draft.literal(node, _AS_YAML[name])
     if name in context.functions or name in context.declarations.defines:
         context.used.add(name)
         return draft.wrong(node, f"'{name}' is a function, and its arguments are missing", f"write {name}(...)")

@@ -49,7 +49,7 @@ def _text(item: Item) -> str:
         pairs = (key if is_empty(value) else f"{key}: {_text(value)}" for key, value in item.values.items())
         return f"{{{', '.join(pairs)}}}"
     assert isinstance(item, Scalar)
-    return re.sub(r"[\t\r\n]", " ", item.text).strip(" ")
+    return "None" if item.text == "~" else re.sub(r"[\t\r\n]", " ", item.text).strip(" ")
 
 
 def parse_expression(wording: Wording, problems: Problems) -> ast.expr | None:

@@ -2,6 +2,7 @@ from typing import Any
 
 from bt.language.definition import Field
 from bt.language.reader import NodeReader
+from bt.language.types import list_of
 from bt.lowering.builder import Builder
 from bt.lowering.code import RUNNING, lines
 from bt.lowering.events import Ranked
@@ -33,7 +34,7 @@ class ForEach(Selection):
         node.child("then")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        [body], items, done = children, b.slot("items"), b.slot("count")
+        [body], items, done = children, b.slot("items", type=list_of(self.item.type)), b.slot("count")
         if self.until:
             body = b.wrap(body, after=f"if r != {RUNNING} and {b.test(self.until)}: {done} = len({items})")
         advance = lines(

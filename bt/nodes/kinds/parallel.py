@@ -25,7 +25,7 @@ class Parallel(Kind):
         node.children("parallel")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        marks = [b.slot(f"status of {key}") for key in b.node.child_keys]
+        marks = [b.slot(f"status of {key}", RUNNING) for key in b.node.child_keys]
         decisive, otherwise = (FAILURE, SUCCESS) if self.needs_all else (SUCCESS, FAILURE)
         verdict = lines(
             f"marks = ({', '.join(map(str, marks))},)",

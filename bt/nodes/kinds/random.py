@@ -22,7 +22,7 @@ class Random(Kind):
         node.children("random")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        drawn, position = b.slot(f"order of {b.node.child_keys}"), b.position(children)
+        drawn, position = b.slot(f"order of {b.node.child_keys}", [*range(1, len(children) + 1)]), b.position(children)
         weighing = ["weights = []"]
         for child in b.node.children:
             weight = child.part(Weight)

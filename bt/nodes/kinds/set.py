@@ -63,6 +63,11 @@ class Set(Kind):
             return Assignment(variable, None, node.value(value, f"set {key.text}", variable.type))
         if variable.type.scalar:
             node.problems.add(key.place, f"'{variable.name}' is not a table, so it has no entries")
+        if re.search(r"^[^[]*\]", found[2] or ""):
+            node.problems.add(
+                key.place, "only one level of a table can be set", "use one key, or set the inner table whole"
+            )
+            return None
         wording = Wording(found[2] or repr(found[3]), key, key.text, found.start(found.lastindex or 0))
         entry = node.keep(f"key {key.text}", Checker(wording, node.scope).whole(ANY))
         wanted = (variable.type.fields or {}).get(found[3] or "") or variable.type.item or ANY
@@ -86,6 +91,8 @@ def _with_entry(table: Any, key: Any, value: Any) -> Any:
     # A copy, because the record and the tick's undo still hold the old table.
     if not isinstance(table, dict | list):
         raise TypeError(f"{brief(table)} is not a table, so it has no entries")
+    if not isinstance(key, str | int | float):
+        raise ValueError(f"a key must be text or a number, but is {brief(key)}")
     table = table.copy()
     table[key] = copied(value)
     return table

@@ -41,7 +41,7 @@ class Claim(Modifier):
             enter=enter,
             admit=b.gate("not holders", _words, "wanted[0]", "holders"),
             held="wanted",
-            leave="$agent.team.release($agent, $agent.id, held[0])",
+            leave="$agent.team.places.release($agent, $agent.id, held[0])",
         )
 
     def save(self, agent: Mind, held: Any) -> Any:
@@ -52,7 +52,7 @@ class Claim(Modifier):
 
 
 def _take(agent: Mind, wanted: list[Any]) -> list[AgentId]:
-    return agent.team.claim(agent, agent.id, *wanted)
+    return agent.team.places.claim(agent, agent.id, *wanted)
 
 
 def _words(taken: bool, key: object, holders: list[AgentId]) -> str:
@@ -60,7 +60,7 @@ def _words(taken: bool, key: object, holders: list[AgentId]) -> str:
 
 
 def _blockers(agent: Mind, key: Any, limit: int | None) -> list[AgentId]:
-    return agent.team.blockers(agent.id, key, limit)
+    return agent.team.places.blockers(agent, agent.id, key, limit)
 
 
 def _free(agent: Mind, key: Any, limit: int | None = None) -> bool:
