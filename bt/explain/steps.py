@@ -11,9 +11,10 @@ from bt.lowering.events import Awaiting, Cancelled, Candidate, Gate, Held, Issue
 from bt.plan import Command
 from bt.record.history import History
 from bt.record.tick import Halted, Reading, Tick, Visit
-from bt.text import brief, listing
+from bt.text import brief, listing, show
 
-_LOOK_BACK = 200
+LOOK_BACK = 200
+"""How many ticks back an explanation goes for the start of something."""
 
 
 @dataclass(frozen=True)
@@ -119,13 +120,22 @@ def steps_of(visit: Visit) -> list[Step]:
 
 def entry_of(history: History, node: Node, tick: int) -> tuple[int, Visit] | None:
     """The tick at which a node that is running in this one started, with that visit, if the record reaches it."""
-    for number in range(tick, max(history.ticks.start, tick - _LOOK_BACK) - 1, -1):
+    for number in range(tick, max(history.ticks.start, tick - LOOK_BACK) - 1, -1):
         visits = [visit for visit in history.tick(number).visits if visit.node is node]
         if not visits:
             return None
         if visits[0].started or (number < tick and visits[-1].started):
             return number, visits[0] if number == tick else visits[-1]
     return None
+
+
+def when(tick: int, now: float | None) -> str:
+    """`tick 4`, with the game's time if that is something else."""
+    return f"tick {tick}" if now in (None, tick) else f"tick {tick} (now {show(now)})"
+
+
+def doing(tick: Tick) -> str:
+    return " > ".join(node.label for node in tick.doing)
 
 
 def spoken(command: Command) -> str:

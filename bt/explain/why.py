@@ -7,10 +7,10 @@ import msgspec
 
 from bt.explain.lines import Line, as_rich, as_text
 from bt.explain.reasons import Inquiry, Outcome, Reason, explain
+from bt.explain.steps import when
 from bt.language.definition import Node
 from bt.record.history import History
 from bt.state.team import AgentId
-from bt.text import show
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -58,8 +58,7 @@ class Why:
         return plain
 
     def lines(self) -> list[Line]:
-        when = f"tick {self.tick}" + f" (now {show(self.now)})" * (self.now not in (None, self.tick))
-        lines = [Line(0, (f"{self.agent}", "bold"), (f", {when}:", ""))]
+        lines = [Line(0, (f"{self.agent}", "bold"), (f", {when(self.tick, self.now)}:", ""))]
         if len(self.routes) == 1:
             return lines + self.routes[0].lines(0, [])
         told: list[Reason] = []

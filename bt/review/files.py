@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from bt.errors import TreeError
-from bt.language.document import Mapping
+from bt.language.document import Mapping, Scalar
 from bt.language.files import TOP_LEVEL, gather, open_from_disk
 from bt.language.parser import parse
 from bt.language.problems import Problems
@@ -15,7 +15,10 @@ from bt.language.source import SHIPPED, locate, read_source
 Sort = Literal["tree", "library", "match", "scenarios", "foreign"]
 """A library has no root: it is written to be included. A foreign file is some other program's YAML."""
 
-_MATCH_KEYS = {"world", "sides", "flavours", "settings", "ticks"}
+_MATCH_KEYS = {"flavours", "settings", "ticks", "seed"}
+_SHARED_KEYS = {"name", "about", "extends", "tune"}
+"""With only these, a file is of the same sort as the one that it extends."""
+_LONGEST_CHAIN = 20
 _NOT_OURS = {"node_modules", "venv", "site-packages", "__pycache__"}
 
 
@@ -40,10 +43,10 @@ def scenario_files(path: Path) -> list[Path]:
     return sorted(other for other in path.parent.iterdir() if is_scenario_file(other) and tested_by(other) == path)
 
 
-def find(name: str | os.PathLike[str]) -> Path:
+def find(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     """A file or folder of the user's or, failing that, a shipped tree, match or folder of that name."""
-    choices = (Path(name), locate(name), SHIPPED / "matches" / f"{name}.yaml", SHIPPED / name)
-    return next((path for path in choices if os.path.exists(path)), Path(name))  # noqa: PTH110 - overlong names
+    choices = (folder / name, locate(name, folder), SHIPPED / "matches" / f"{name}.yaml", SHIPPED / name)
+    return next((path for path in choices if os.path.exists(path)), folder / name)  # noqa: PTH110 - overlong names
 
 
 def yaml_files(folder: Path) -> Iterator[Path]:
@@ -52,7 +55,7 @@ def yaml_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if _is_yaml(name))
 
 
-def sort_of(path: Path) -> Sort:
+def sort_of(path: Path, depth: int = 0) -> Sort:
     """A file that cannot be read counts as a tree, so that the loader says what is wrong with it."""
     if is_scenario_file(path):
         return "scenarios"
@@ -65,10 +68,12 @@ def sort_of(path: Path) -> Sort:
         return "tree"
     if "scenarios" in keys:
         return "scenarios"
-    if keys & {"world", "sides"} or ("extends" in keys and keys & _MATCH_KEYS):
+    if keys & {"world", "sides"}:
         return "match"
-    if "extends" in keys:
-        return "tree"
+    if isinstance(document, Mapping) and (base := document.values.get("extends")):
+        if keys <= _SHARED_KEYS and isinstance(base, Scalar) and depth < _LONGEST_CHAIN:
+            return "match" if sort_of(find(base.text, path.parent), depth + 1) == "match" else "tree"
+        return "match" if keys & _MATCH_KEYS else "tree"
     return "library" if keys & TOP_LEVEL.keys() - {"name", "about"} else "foreign"
 
 

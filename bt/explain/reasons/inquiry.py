@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from py_trees.common import Status
 
-from bt.explain.steps import entry_of
+from bt.explain.steps import LOOK_BACK, entry_of
 from bt.language.definition import Node
 from bt.lowering.events import Awaiting, Candidate, Gate, Issued, Ranked, Remark
 from bt.plan import Command
@@ -15,7 +15,6 @@ from bt.record.tick import Halted, Reading, Tick, Visit
 RANKERS = ("utility", "random", "search")
 """The kinds that try their children in an order of their own."""
 _LOOK_AHEAD = 3
-_LOOK_BACK = 200
 
 
 class Inquiry:
@@ -38,7 +37,7 @@ class Inquiry:
     def earlier(self) -> Iterator[Tick]:
         """The ticks before this one, latest first."""
         number = self.tick.number
-        return map(self.history.tick, reversed(range(max(self.history.ticks.start, number - _LOOK_BACK), number)))
+        return map(self.history.tick, reversed(range(max(self.history.ticks.start, number - LOOK_BACK), number)))
 
     def refusal_to_come(self, command: Command) -> str | None:
         """The game's answer to a command of this tick, if it was a prompt `failed`."""

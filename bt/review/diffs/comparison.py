@@ -10,12 +10,13 @@ import msgspec
 from rich.text import Text
 
 from bt.explain.lines import Line, as_rich, as_text
+from bt.explain.steps import when
 from bt.review.diffs.changes import Change, NodeChanges, declaration_changes
 from bt.review.pictures.drawing import Drawing, TreeLike, definition_of
 from bt.review.pictures.palette import TONES, signed
 from bt.review.pictures.picture import picture_of
 from bt.review.pictures.rows import Row
-from bt.text import counted, listing, shorten, show
+from bt.text import counted, listing, shorten
 
 if TYPE_CHECKING:
     from bt.recording import Recording
@@ -98,8 +99,8 @@ def _decided(decisions: "Decisions") -> Iterator[Line]:
     verdict = f"Decisions change for {len(changed):,} of" if changed else "No decision changes in"
     yield Line(0, (f"{verdict} {whole} replayed", "bold"))
     for number, one in enumerate(changed):
-        when = f"tick {one.tick}" + f" (now {show(one.now)})" * (one.now not in (None, one.tick))
-        yield Line(1, (one.agent, "bold"), (f": first at {when}; {counted(one.ticks, 'tick')} in all", ""))
+        extent = f": first at {when(one.tick, one.now)}; {counted(one.ticks, 'tick')} in all"
+        yield Line(1, (one.agent, "bold"), (extent, ""))
         for sign, words, style, side in (("-", one.old, "red", 0), ("+", one.new, "green", 1)):
             if number < _AGENTS_SHOWN:
                 yield Line(3, (f"{sign} {shorten(words, 400)}", style))

@@ -11,7 +11,7 @@ from itertools import repeat
 from typing import Any
 
 from bt.errors import Error
-from bt.explain.steps import Test, spoken
+from bt.explain.steps import Test, doing, spoken
 from bt.language.definition import Definition
 from bt.nodes.letters import worded
 from bt.plan import Command
@@ -104,8 +104,7 @@ def _words(outcome: Outcome, memory: dict[str, Any]) -> str:
     deeds += [f"issues {spoken(command)}" for command in outcome.plan.commands]
     deeds += [f"{name} = {brief(value)}" for name, value in memory.items()]
     deeds += [f"{one.channel} {worded(one.subject, one.content)} to {one.to}" for one in outcome.letters]
-    doing = " > ".join(node.label for node in outcome.agent.history.tick().doing)
-    return f"{doing}: {', '.join(deeds) or 'no new command'}"
+    return f"{doing(outcome.agent.history.tick())}: {', '.join(deeds) or 'no new command'}"
 
 
 def _cause(old: Outcome, new: Outcome) -> list[str]:

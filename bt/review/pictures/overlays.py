@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from py_trees.common import Status
 
-from bt.explain.steps import Note, Scores, Test, spoken, steps_of
+from bt.explain.steps import Note, Scores, Test, spoken, steps_of, when
 from bt.language.definition import Node
 from bt.record.tick import Tick, Visit
 from bt.review.pictures.palette import TONES, Tone
@@ -85,8 +85,7 @@ def moment(tick: Tick, box_of: Callable[[Node], Box | None]) -> Overlay:
             tone = _STATUS_TONES[statuses[node]]
             badge = "error" if tick.error and node in visits and tone == "halted" else tone
             marks[box.id] = Mark(tone, badge, _with_values(box, visits[node]) if node in visits else None)
-    when = f" (now {show(tick.now)})" * (tick.now not in (None, tick.number))
-    return Overlay(f"{tick.agent}, tick {tick.number}{when}", marks, list(_facts(tick)), "This tick", Mark("idle"))
+    return Overlay(f"{tick.agent}, {when(tick.number, tick.now)}", marks, list(_facts(tick)), "This tick", Mark("idle"))
 
 
 def _with_values(box: Box, visit: Visit) -> tuple[Row, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bt.errors import Place
+from bt.explain.steps import doing
 from bt.explain.why import why
 from bt.language.values import MISSING
 from bt.lowering.events import Sent
@@ -68,8 +69,7 @@ class Judge:
             answer = why(self.history, name, self.tick.number)
             routes = sorted(answer.routes, key=lambda route: route.outcome not in ("running", "succeeded"))
             explanation = str(replace(answer, routes=routes[:_ROUTES_SHOWN])).partition("\n")[2]
-            doing = " > ".join(node.label for node in self.tick.doing)
-            actual = f"it did not; the tick ended at {doing}" if wanted else "it ran"
+            actual = f"it did not; the tick ended at {doing(self.tick)}" if wanted else "it ran"
             expected = f"'{name}' {'runs' if wanted else 'does not run'}"
             yield Mismatch(expectation.place, expectation.what, expected, actual, explanation)
 
