@@ -54,7 +54,7 @@ class Controls(Board):
         self.pause()
         self.tell("")
         self.time_bar.activity = activity
-        self._job = self.run_worker(run)  # type: ignore[arg-type]
+        self._job = self.run_worker(run)
         self.call_later(self.time_bar.draw)
 
     def pause(self) -> None:

@@ -56,7 +56,7 @@ def state(inquiry: Inquiry, visit: Visit) -> str:
 def admission(inquiry: Inquiry, visit: Visit, *, in_full: bool = False) -> list[Reason]:
     """What let the node run. Most tests are made on entry only, and so may lie some ticks back."""
     number, entry = inquiry.entry(visit) or (inquiry.tick.number, visit)
-    found = {}
+    found: dict[tuple[str, object], Reason] = {}
     for when, one in ((f"at tick {number}, " * (entry is not visit), entry), ("", visit)):
         lead = f"{when}{called(visit.node)}"
         for tester, test in _tests_passed(one):

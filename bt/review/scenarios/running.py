@@ -19,6 +19,7 @@ from bt.review.scenarios.suite import Order, Scenario, Spot, Step, Suite, spot_o
 from bt.review.scenarios.values import changed
 from bt.runtime.agent import Agent
 from bt.runtime.tree import Tree, load_definition
+from bt.state.places import Places
 from bt.state.post import Channel, Letter
 from bt.state.team import AgentId, Team
 from bt.text import printable
@@ -45,22 +46,31 @@ class Result:
         return "\n".join(filter(None, [*when, *map(str, self.mismatches), self.context]))
 
 
+class _Contested(Places):
+    taken: list[Any]
+    """The keys on which the others leave no place."""
+
+    def blockers(self, owner: object, who: AgentId, key: Any, limit: int | None = None) -> list[AgentId]:
+        return ["another agent"] if key in self.taken and key not in self.own() else []
+
+    def own(self) -> list[Any]:
+        return [list(key) if isinstance(key, tuple) else key for key, _, _ in self]
+
+
 class _Crowd(Team):
     """A team whose other members exist only as the keys that they hold and the letters that they have sent."""
 
-    taken: list[Any]
+    places: _Contested
 
-    def blockers(self, who: AgentId, key: Any, limit: int | None = None) -> list[AgentId]:
-        return ["another agent"] if key in self.taken and key not in self.own() else []
+    def __init__(self) -> None:
+        super().__init__()
+        self.places = _Contested()
 
     def receive(self, who: AgentId, letters: dict[Channel, list[Order]]) -> None:
         """Put these letters from the others in place of the last."""
         for sender in {letter.content["sender"] for letter in self.post} - {who}:
             self.post.forget(sender, None)
         self.post.deliver(Letter(who, channel, *one) for channel, listed in letters.items() for one in listed)
-
-    def own(self) -> list[Any]:
-        return [list(key) if isinstance(key, tuple) else key for key in self.claims]
 
 
 class Runner:
@@ -134,13 +144,13 @@ def _play(agent: Agent, steps: list[Step]) -> tuple[list[Seen], list[Mismatch]]:
             agent.draws = step.draws
             agent.end_page()
         team.receive(agent.id, step.letters)
-        team.taken, error = step.claims, None
+        team.places.taken, error = step.claims, None
         try:
             plan = agent.tick(step.inputs, step.now, {ids[one.command]: one.result for one in step.results})
         except TickError as failure:
             plan, error = failure.plan, str(failure)
         ids |= {key: command.id for command in plan.commands for key in (command.name, command.id)}
-        seen.append(Seen(plan, agent.blackboard.copy(), team.blackboard.copy(), team.own(), error))
+        seen.append(Seen(plan, agent.blackboard.copy(), team.blackboard.copy(), team.places.own(), error))
     return seen, []
 
 
