@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
+from pathlib import Path
 
 # Control characters would drive a terminal or break a picture; direction overrides would reorder a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -45,6 +46,14 @@ def brief(value: object) -> str:
 def _some(items: Iterable[str], count: int, most: int | None) -> str:
     shown = ", ".join(islice(items, most))
     return shown if most is None or count <= most else f"{shown}, and {count - most} more"
+
+
+def crash(error: BaseException) -> str:
+    """An exception from a game's own code, on one line: `quarry.py:25: KeyError: 'rock'`."""
+    import traceback
+
+    frame, notes = traceback.extract_tb(error.__traceback__)[-1], getattr(error, "__notes__", [])
+    return ". ".join([f"{Path(frame.filename).name}:{frame.lineno}: {type(error).__name__}: {error}", *notes])
 
 
 def counted(count: int, noun: str) -> str:

@@ -52,6 +52,7 @@ def _play(drawer, trees):
                 pair.restore_one(trees[1])
             assert teams[0].claims == teams[1].claims
             assert teams[0].blackboard == teams[1].blackboard
+    pairs[0].check_words()
     for pair in pairs:
         pair.halt(close=True)
     assert teams[0].claims == teams[1].claims == {}
@@ -124,11 +125,13 @@ class Pair:
                 running.clear()
             else:
                 assert _finishing(tick.visits[0], running) == visited
-        if second:
-            agent, number = self.agents[1], max(second)
-            assert agent.report(number).to_dict() == self.agents[0].report(number).to_dict()
-            nodes = agent.tree.definition.nodes
-            assert str(agent.why(nodes[number % len(nodes)].label, number))
+
+    def check_words(self):
+        first, second = self.agents
+        if second.history.ticks:
+            assert first.report().to_dict() == second.report().to_dict()
+            nodes = second.tree.definition.nodes
+            assert str(second.why(nodes[second.next_tick % len(nodes)].label))
 
 
 def _story(tick):
