@@ -45,7 +45,7 @@ def locate(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
 
 def read_source(path: Path, asked_at: Place | None = None, most: int = limits.FILE_BYTES) -> Source:
     """Read a text file of up to `most` bytes, or raise `TreeError`."""
-    shipped = path.is_absolute() and path.is_relative_to(SHIPPED) and not path.is_relative_to(Path.cwd())
+    shipped = path.is_absolute() and path.is_relative_to(SHIPPED)
     name = os.path.normpath(path.relative_to(SHIPPED.parent) if shipped else path)
     start = Place(name, 1, 1)
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names

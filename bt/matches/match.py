@@ -193,6 +193,9 @@ class Match:
             self.world.order(seat.side, seat.actor, command)
         except Rejected as refusal:
             return "stale" if isinstance(refusal, Stale) else "rejected", str(refusal)
+        except Exception as error:
+            error.add_note(f"The world was taking {command.name} with {command.args} from {seat.actor}.")
+            raise
         return "dispatched", ""
 
     # Saves

@@ -40,7 +40,7 @@ def find_world(name: str) -> WorldFactory:
         entry = installed[name]
     else:
         error = unknown("there is no world", name, [*_registered, *_SHIPPED, *sorted(installed.names)])
-        raise type(error)(f"{error}\nA world of your own comes in through --plugin FILE.py.")
+        raise type(error)(f"{error} (a world of your own comes in through --plugin FILE.py)")
     world: WorldFactory = entry.load()
     return world
 
