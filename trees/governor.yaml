@@ -16,8 +16,8 @@ constants:
   DEFENSE_SHARE: 0.3
 
 inputs:
-  income: number            # BC to spend this turn; above 0
-  waste_cost: number
+  income: number from 0     # BC to spend this turn; above 0
+  waste_cost: number from 0
   production: number        # gross output; only sizes the base target
   capacity_used: number     # present output, over the planet's full output
   has_project: bool         # a plague or a supernova
@@ -63,6 +63,9 @@ define:
   ships_wanted: not design_obsolete and desired_ships > 0 and ship_need > 0
   ship_progress: net * ship_share / ship_need
   factory_growth: min(max_usable_factories - factories, net / factory_cost) / factories
+
+invariants:
+  The five sliders sum to 50: allocated == TICKS
 
 root:
   use: governor

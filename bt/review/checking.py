@@ -10,6 +10,7 @@ from bt.errors import Error, Place, Problem, TreeError
 from bt.language.definition import Definition
 from bt.review.files import Sort, find, includers, neighbours, sort_of, yaml_files
 from bt.review.warnings import warnings_of
+from bt.review.warnings.findings import Verdict
 from bt.runtime.tree import load_definition
 
 Inspection = Callable[[Definition], Iterable[Problem]]
@@ -20,6 +21,7 @@ Inspection = Callable[[Definition], Iterable[Problem]]
 class Findings:
     checked: dict[Path, Sort] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
     read: set[Path] = field(default_factory=set)
     """The files that the answer depends on, beyond those checked."""
 
@@ -47,6 +49,10 @@ class Findings:
                     "hint": hint,
                 }
                 for place, message, hint, code in self.problems
+            ],
+            "verdicts": [
+                {"file": place.file, "line": place.line, "answer": answer, "question": question, "reason": reason}
+                for place, answer, question, reason in self.verdicts
             ],
         }
 

@@ -1,8 +1,11 @@
 """Find mistakes in trees, matches and scenarios."""
 
 import json
+import sys
 import time
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,8 +24,9 @@ _POLL_SECONDS = 0.25
 @click.argument("paths", nargs=-1, metavar="PATH...")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
 @click.option("--watch", is_flag=True, help="Check again whenever a file changes, until Ctrl-C.")
+@click.option("--prove", is_flag=True, help="Also find dead rungs and gaps, and prove the invariants. Needs Z3.")
 @plugin_option
-def command(paths: tuple[str, ...], as_json: bool, watch: bool) -> None:
+def command(paths: tuple[str, ...], as_json: bool, watch: bool, prove: bool) -> None:
     """List the errors and warnings of files, folders or shipped trees; by default, of this folder.
 
     The exit status is 1 if there is an error. Warnings alone leave it 0.
@@ -32,7 +36,7 @@ def command(paths: tuple[str, ...], as_json: bool, watch: bool) -> None:
     paths = paths or (".",)
     while True:
         started = time.time()
-        findings = check(paths)
+        findings = _with_proofs(paths) if prove else check(paths)
         if watch and not as_json:
             click.clear()
         click.echo(json.dumps(findings.to_dict())) if as_json else _print(findings)
@@ -41,13 +45,24 @@ def command(paths: tuple[str, ...], as_json: bool, watch: bool) -> None:
         _wait_for_change(paths, {*findings.checked, *findings.read}, started)
 
 
+def _with_proofs(paths: Iterable[str]) -> "Findings":
+    from bt.review.proofs import prove
+
+    with redirect_stdout(sys.stderr):  # examples are really ticked, and a plugin's actions may print
+        return prove(paths)
+
+
 def _print(findings: "Findings") -> None:
     for problem in findings.problems:
         headline, _, details = str(problem).partition("\n")
         click.secho(headline, fg="yellow" if problem.warning else "red", bold=True)
         click.echo(details + "\n" * bool(details))
+    for one in findings.verdicts:
+        click.secho(str(one), fg="green" if one.answer == "proved" else "cyan")
     counts = [counted(len(findings.errors), "error"), counted(len(findings.warnings), "warning")]
     verdict = ", ".join(counts) if findings.problems else "no problems"
+    for answer, count in Counter(one.answer for one in findings.verdicts).items():
+        verdict += f"; {count} {answer}"
     click.echo(f"Checked {counted(len(findings.checked), 'file')}: {verdict}.")
 
 

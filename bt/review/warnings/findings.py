@@ -1,10 +1,11 @@
 """The codes of warnings, and a warning before it is silenced or shown."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bt.errors import Place
 from bt.language.definition import Node
+from bt.text import printable
 
 CODES = {
     "unreachable": "A rung below one that never fails, or a step after one that never succeeds.",
@@ -20,7 +21,11 @@ CODES = {
     "comment": "A `#` after one space, which may have been meant as text.",
     "needless-silence": "A `silence` that has nothing left to silence.",
 }
-PROVED_CODES: dict[str, str] = {}
+PROVED_CODES = {
+    "dead-rung": "A rung that no inputs can reach.",
+    "late-rung": "A rung that can run only if the inputs change while a rung above it is running.",
+    "gap": "Inputs for which no rung of a selector applies.",
+}
 """Those that only `--prove` gives."""
 
 
@@ -33,3 +38,15 @@ class Finding(NamedTuple):
     """Those on which it can be silenced."""
     name: str = ""
     """The declaration that it is about, by which it can be silenced at the top of the file."""
+
+
+class Verdict(NamedTuple):
+    """An answer of `--prove` that is neither an error nor a warning."""
+
+    place: Place
+    answer: Literal["proved", "not decided"]
+    question: str
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.answer}: {printable(self.question)}" + f"\n    {self.reason}" * bool(self.reason)

@@ -1,10 +1,11 @@
 """Warnings about what is declared and then left idle."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from bt.language.declarations import Variable
 from bt.language.definition import Definition, Node
 from bt.language.document import Item, Items, Mapping, Scalar
+from bt.language.expressions.terms import Term
 from bt.nodes import KINDS
 from bt.nodes.kinds.set import Set
 from bt.nodes.modifiers.wallet import Wallet
@@ -15,13 +16,16 @@ _NOUNS = {"inputs": "input", "constants": "constant", "define": "define", "subtr
 
 def variables_read(node: Node, but: Container[str] = ()) -> set[Variable]:
     """By the node's own expressions, except those of the parts named."""
-    terms = (term for part in node.parts if part.key not in but for _, term in part.terms)
+    return _names_in(term for part in node.parts if part.key not in but for _, term in part.terms)
+
+
+def _names_in(terms: Iterable[Term]) -> set[Variable]:
     return {inner.value for term in terms for inner in term.walk() if inner.op == "name"}
 
 
 def idle_declarations(definition: Definition) -> Iterator[Finding]:
     nodes = definition.nodes
-    read = set[Variable]().union(*map(variables_read, nodes))
+    read = _names_in(definition.invariants.values()).union(*map(variables_read, nodes))
     written = {one.variable: node for node in nodes if isinstance(node.kind, Set) for one in node.kind.assignments}
     wallets = {wallet.balance: node for node in nodes if (wallet := node.part(Wallet))}
     read, written = read | wallets.keys(), written | wallets

@@ -2,6 +2,8 @@ name: council diplomat
 about: Starts no war of its own, and offers the general's victim no pact.
 extends: ../diplomat.yaml
 include: memory.yaml
+silence:
+  dead-rung: The general declares the wars, so the rung that would start one never gets past its check.
 
 root:
   selector:

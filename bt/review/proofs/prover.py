@@ -1,0 +1,53 @@
+"""Putting each question about a tree to the solver, within a time limit."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+
+from bt.errors import Place, Problem
+from bt.language.definition import Definition
+from bt.review.checking import Findings, check
+from bt.review.proofs.dead import Reach
+from bt.review.proofs.gaps import Gaps
+from bt.review.proofs.invariants import Invariants
+from bt.review.proofs.logic import OUT_OF_TIME, Budget, OutOfTime
+from bt.review.proofs.model import Model, left_alone
+from bt.review.warnings import Silences, warnings_of
+from bt.review.warnings.findings import Finding, Verdict
+from bt.review.warnings.flow import flow_mistakes
+
+Answer = Finding | Problem | Verdict
+
+
+def prove(paths: Iterable[str | os.PathLike[str]], seconds: float = 8) -> Findings:
+    """All that `check` finds, and what Z3 can settle in that much CPU time for each tree."""
+    verdicts: set[Verdict] = set()
+
+    def inspect(definition: Definition) -> list[Problem]:
+        answers = list(_answers(definition, Budget(seconds)))
+        verdicts.update(one for one in answers if isinstance(one, Verdict))
+        told = {one.place for one in flow_mistakes(definition) if one.code == "unreachable"}
+        news = (one for one in answers if isinstance(one, Finding) and one.place not in told)
+        return [*Silences(definition).filter(news), *(one for one in answers if isinstance(one, Problem))]
+
+    findings = check(paths, (warnings_of, inspect))
+    findings.verdicts = sorted(verdicts)
+    return findings
+
+
+def _answers(definition: Definition, budget: Budget) -> Iterator[Answer]:
+    def attempt(work: Callable[[], Iterator[Answer]], share: float, place: Place, question: str) -> Iterator[Answer]:
+        budget.allot(share)
+        try:
+            yield from work()
+        except OutOfTime:
+            yield Verdict(place, "not decided", question, OUT_OF_TIME)
+
+    alone = cache(lambda: left_alone(definition, budget))
+    invariants = cache(lambda: Invariants(alone()))
+    for name, term in definition.invariants.items():
+        work = partial(lambda name: invariants().settle(name), name)
+        yield from attempt(work, 0.8, term.place, f"the invariant '{name}'")
+    place = definition.root.place
+    yield from attempt(lambda: Reach(Model(definition, budget)).findings(), 0.6, place, "which rungs can run")
+    yield from attempt(lambda: Gaps(alone()).findings(), 1, place, "whether each selector covers all inputs")
