@@ -52,7 +52,7 @@ class Commands(click.Group):
         except Exception as error:
             if not (trace := _trace_in_plugin(error)):
                 raise
-            _fail(ctx, f"Your plugin's code went wrong.\n{trace}")
+            _fail(ctx, f"A plugin raised an error.\n{trace}")
 
 
 def _headline(path: Path) -> str:

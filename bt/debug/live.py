@@ -3,10 +3,13 @@
 import os
 import threading
 from collections.abc import Collection
+from contextlib import ExitStack
 
+from bt.errors import Error
 from bt.matches import Match
 from bt.matches.reports import Reload
 from bt.recording import Recording, start_recording
+from bt.text import crash
 
 
 class LiveMatch:
@@ -26,15 +29,19 @@ class LiveMatch:
             if self.over:
                 return
             self.over = True  # and so it stays if the world raises
-            try:
+            with ExitStack() as ending:
+                ending.enter_context(self._recorder)
                 for name in self._match.seats.keys() & watched:
                     self._match.seats[name].agent.end_page()
-                self._match.step()
+                try:
+                    self._match.step()
+                except Exception as error:  # the turns so far can still be looked at
+                    cause = error if isinstance(error, Error) else crash(error)
+                    raise Error(f"The match broke off in turn {self._match.turn}: {cause}") from error
                 self._recorder.flush()
-                self.over = self._match.over
-            finally:
-                if self.over:
-                    self._recorder.close()
+                if not self._match.over:
+                    self.over = False
+                    ending.pop_all()
 
     def reload(self) -> Reload:
         with self._lock:

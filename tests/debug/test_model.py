@@ -205,3 +205,12 @@ def test_a_squeezed_map_keeps_thin_walls_and_clicks_go_round_a_crowded_cell():
     assert [chart.pick(0, 0, selected, {"a", "b"}).id for selected in ("", "a", "b")] == ["a", "b", "a"]
     assert chart.pick(3, 0, "", {}).id == "far"
     assert Chart([], [], 0, 0).pick(0, 0, "", {}) is None
+
+
+def test_a_world_that_raises_ends_the_match_but_leaves_its_turns_to_look_at(live, monkeypatch):
+    player, session = opened(match := live(), tick=3)
+    monkeypatch.setattr(match._match.world, "end_turn", lambda: {}["rock"])
+    with pytest.raises(bt.Error, match=r"broke off in turn 4: test_model.py:\d+: KeyError: 'rock'"):
+        asyncio.run(player.play())
+    asyncio.run(player.play())
+    assert session.moment == 3 and session.recording.finished and session.recording.summary is None
