@@ -23,8 +23,8 @@ def main(file: Path) -> None:
     messages: list[object] = []
     receive = Game.receive
 
-    def overhear(game: Game, *kinds: type) -> object:
-        message: object = receive(game, *kinds)
+    def overhear(game: Game, kind: type) -> object:
+        message: object = receive(game, kind)
         if isinstance(message, Turn):
             if message.time < OPENING or round(message.time) % EVERY == 0 or message.researched:
                 messages.append(message)

@@ -8,13 +8,13 @@ Each match is added to the file as it ends, and a second run plays only those th
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from itertools import cycle, islice, product
-from math import sqrt
 from pathlib import Path
 
 import click
 import msgspec
 
 import bt
+from bt.balance.statistics import rate
 from bt.matches import load_setup
 from bt.worlds import start_match
 from bt.worlds.warzone.settings import DIFFICULTIES, OPPONENTS
@@ -58,15 +58,8 @@ def play(fixture: Fixture) -> Result:
         return Result(fixture, outcome, round(match.world.now / 60, 1))
 
 
-def interval(wins: int, played: int) -> tuple[float, float]:
-    """Wilson's 95% interval."""
-    z = 1.96
-    spread = z * sqrt(wins * (played - wins) / played + z * z / 4)
-    return (wins + z * z / 2 - spread) / (played + z * z), (wins + z * z / 2 + spread) / (played + z * z)
-
-
 def table(results: Iterable[Result], by: str) -> str:
-    """One row for each side and difficulty, with a column for each opponent, map or position."""
+    """One row for each side and difficulty, with a column for each opponent or map."""
     rows: dict[tuple[str, str, int], list[Result]] = {}
     for result in results:
         fixture = result.fixture
@@ -75,12 +68,12 @@ def table(results: Iterable[Result], by: str) -> str:
     lines = [["Side", "Difficulty", "Bases", "Won", "95% interval", "Capped", *map(str, columns)]]
     lines.append(["---"] * len(lines[0]))
     for (side, difficulty, bases), row in rows.items():
-        low, high = interval(_wins(row), len(row))
+        share, low, high = rate(_wins(row), len(row))
         parts = [[result for result in row if getattr(result.fixture, by) == column] for column in columns]
-        total = f"{_wins(row)}/{len(row)} ({_wins(row) / len(row):.0%})"
+        total = f"{_wins(row)}/{len(row)} ({share:.0%})"
         capped = str(sum(result.outcome == "capped" for result in row))
         cells = [f"{_wins(part)}/{len(part)}" for part in parts]
-        lines.append([side, difficulty, str(bases), total, f"{abs(low):.0%} to {high:.0%}", capped, *cells])
+        lines.append([side, difficulty, str(bases), total, f"{low:.0%} to {high:.0%}", capped, *cells])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

@@ -22,6 +22,8 @@ STRUCTURES = (
     "wall",
 )
 UNITS = ("truck", "tank", "cyborg", "vtol")
+SYMBOLS = dict(zip((*STRUCTURES, *UNITS, "oil"), "DGFCVLHRQTPSAYW" + "tkcv" + "*", strict=True))
+"""On a map: capitals for structures, small letters for units."""
 
 ROLES = {
     "commander": "commander",

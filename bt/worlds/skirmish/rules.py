@@ -27,7 +27,6 @@ UNIT_LIMIT = 60
 
 
 class Structure(NamedTuple):
-    symbol: str
     cost: float
     seconds: float
     """For one truck."""
@@ -43,21 +42,20 @@ class Structure(NamedTuple):
 
 
 STRUCTURES = {
-    "derrick": Structure("D", 0, 9, 150),
-    "generator": Structure("G", 50, 21, 400, 8, max_modules=1, module_needs="R-Struc-PowerModuleMk1"),
-    "factory": Structure("F", 100, 24, 600, 3, max_modules=2, module_needs="R-Struc-Factory-Module"),
-    "cyborg_factory": Structure("C", 100, 24, 500, 3, "R-Struc-Factory-Cyborg"),
-    "vtol_factory": Structure("V", 100, 24, 500, 3, "R-Struc-VTOLFactory", 2, "R-Struc-Factory-Module"),
-    "lab": Structure("L", 100, 21, 400, 3, max_modules=1, module_needs="R-Struc-Research-Module"),
-    "command_centre": Structure("H", 100, 21, 600, 1, sight=12),
-    "repair_bay": Structure("R", 100, 21, 400, 3, "R-Struc-RepairFacility"),
-    "tower": Structure("T", 60, 15, 250, needs="R-Defense-Tower01", damage=6, reach=6),
-    "hardpoint": Structure("P", 100, 21, 500, needs="R-Defense-WallTower01", damage=10, reach=6),
-    "sensor": Structure("S", 40, 12, 150, needs="R-Sys-Sensor-Tower02", sight=14),
-    "artillery": Structure("A", 130, 24, 200, 4, "R-Defense-MortarPit", damage=8, reach=14),
+    "derrick": Structure(0, 9, 150),
+    "generator": Structure(50, 21, 400, 8, max_modules=1, module_needs="R-Struc-PowerModuleMk1"),
+    "factory": Structure(100, 24, 600, 3, max_modules=2, module_needs="R-Struc-Factory-Module"),
+    "cyborg_factory": Structure(100, 24, 500, 3, "R-Struc-Factory-Cyborg"),
+    "vtol_factory": Structure(100, 24, 500, 3, "R-Struc-VTOLFactory", 2, "R-Struc-Factory-Module"),
+    "lab": Structure(100, 21, 400, 3, max_modules=1, module_needs="R-Struc-Research-Module"),
+    "command_centre": Structure(100, 21, 600, 1, sight=12),
+    "repair_bay": Structure(100, 21, 400, 3, "R-Struc-RepairFacility"),
+    "tower": Structure(60, 15, 250, needs="R-Defense-Tower01", damage=6, reach=6),
+    "hardpoint": Structure(100, 21, 500, needs="R-Defense-WallTower01", damage=10, reach=6),
+    "sensor": Structure(40, 12, 150, needs="R-Sys-Sensor-Tower02", sight=14),
+    "artillery": Structure(130, 24, 200, 4, "R-Defense-MortarPit", damage=8, reach=14),
 }
 PRICES = {kind: plan.cost for kind, plan in STRUCTURES.items()}
-UNIT_SYMBOLS = {"truck": "t", "tank": "k", "cyborg": "c", "vtol": "v"}
 
 
 class Part(NamedTuple):

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from bt.matches.world import Answer
 from bt.worlds.rts.fog import Memory
 from bt.worlds.rts.orders import Order
-from bt.worlds.rts.snapshot import Thing
+from bt.worlds.rts.snapshot import UNITS, Thing
 from bt.worlds.rts.survey import Point
 from bt.worlds.skirmish import rules
 from bt.worlds.skirmish.land import on_map
@@ -73,7 +73,7 @@ class Player(Struct):
     def __post_init__(self) -> None:
         """Refuse a save that the rules could not play on from."""
         known = (
-            all(unit.kind in rules.UNIT_SYMBOLS for unit in self.units.values())
+            all(unit.kind in UNITS for unit in self.units.values())
             and all(building.kind in rules.STRUCTURES for building in self.buildings.values())
             and all(topic in rules.TOPICS for topic in self.researched)
         )

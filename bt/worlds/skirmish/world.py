@@ -10,6 +10,7 @@ import msgspec
 from bt.matches.world import Actor, Answer, Piece
 from bt.plan import Command
 from bt.worlds.rts.side import PRODUCTS, Side
+from bt.worlds.rts.snapshot import SYMBOLS
 from bt.worlds.skirmish import combat, rules
 from bt.worlds.skirmish.jobs import free_plot, give_job, position
 from bt.worlds.skirmish.land import BASE_WELLS, MAX_WELLS, Land, from_seat
@@ -101,11 +102,10 @@ class Skirmish:
 
     def pieces(self) -> Iterator[Piece]:
         for well in self._land.oil:
-            yield Piece(well.id, None, "oil", "*", well.x, well.y)
+            yield Piece(well.id, None, "oil", SYMBOLS["oil"], well.x, well.y)
         for player in self._state.players:
             for body in (*player.buildings.values(), *player.units.values()):
-                symbol = rules.UNIT_SYMBOLS.get(body.kind) or rules.STRUCTURES[body.kind].symbol
-                yield Piece(body.id, player.name, body.kind, symbol, body.x, body.y)
+                yield Piece(body.id, player.name, body.kind, SYMBOLS[body.kind], body.x, body.y)
 
     def metrics(self, side: str) -> dict[str, float]:
         player = self._players[side]

@@ -67,7 +67,7 @@ class Game:
             (self._folder / name).write_bytes(content)
         for parity in (0, 1):
             os.mkfifo(self._scripts / f"signal{parity}.js")
-        command = [*offline(), program, f"--configdir={self._folder}", *options]
+        command = [*offline(), str(program), f"--configdir={self._folder}", *options]
         self._output, game_output = os.pipe()
         self._process = subprocess.Popen(
             ["sh", "-c", _GUARDED, self._folder, *command],
@@ -94,8 +94,8 @@ class Game:
         """Let the game run until its next turn."""
         self._reply(resume=True)
 
-    def receive(self, *kinds: type[T]) -> T:
-        """The next message, which must be of one of these kinds."""
+    def receive(self, kind: type[T]) -> T:
+        """The next message, which must be of this kind."""
         deadline = None if self._patience is None else time.monotonic() + self._patience
         while not (line := self._read_line(deadline)).startswith(_PREFIX):
             self._note(line)
@@ -105,8 +105,8 @@ class Game:
             self.fail(f"its message could not be read ({error})")
         if isinstance(message, Fault):
             self.fail(message.cause)
-        if not isinstance(message, kinds):
-            self.fail(f"it sent a {type(message).__name__} where a {kinds[0].__name__} was due")
+        if not isinstance(message, kind):
+            self.fail(f"it sent a {type(message).__name__} out of turn")
         return message
 
     def fail(self, cause: str) -> NoReturn:

@@ -37,10 +37,15 @@ class Sighting(Struct, array_like=True, gc=False):
     modules: int = 0
 
 
-class Turn(Struct, tag=True):
-    """What the player sees now. The game waits for the reply."""
+class Report(Struct, tag=True):
+    """What comes of letting the game run."""
 
     time: float
+
+
+class Turn(Report):
+    """What the player sees now. The game waits for the reply."""
+
     power: float
     units: list[Sighting]
     buildings: list[Sighting]
@@ -60,9 +65,8 @@ class Result(Struct, tag=True):
     value: Any
 
 
-class Verdict(Struct, tag=True):
+class Verdict(Report):
     won: bool
-    time: float
 
 
 class Fault(Struct, tag=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from typing import Any
 
 from msgspec import Struct
 from msgspec.json import encode
@@ -63,7 +64,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             raise Error(f"minutes is {self.minutes}; the cap on game time must be above 0")
         opposite = (self.position + seats // 2) % seats
         empty = [position for position in range(seats) if position not in (self.position, opposite)]
-        players = [
+        players: list[dict[str, Any]] = [
             {"position": self.position},
             {
                 "position": opposite,

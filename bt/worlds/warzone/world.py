@@ -7,13 +7,13 @@ from bt.errors import Error
 from bt.matches.world import Actor, Answer, Piece
 from bt.plan import Command
 from bt.worlds.rts.side import Side
-from bt.worlds.rts.snapshot import ROLES, UNITS
+from bt.worlds.rts.snapshot import ROLES, SYMBOLS, UNITS
 from bt.worlds.warzone.dispatch import Dispatcher
 from bt.worlds.warzone.errands import Errand
 from bt.worlds.warzone.game import Game
 from bt.worlds.warzone.installation import find_installation
 from bt.worlds.warzone.intelligence import Intelligence, number
-from bt.worlds.warzone.messages import Map, Turn, Verdict
+from bt.worlds.warzone.messages import Map, Report, Turn, Verdict
 from bt.worlds.warzone.settings import Settings
 from bt.worlds.warzone.speech import Speech
 
@@ -104,13 +104,12 @@ class Warzone:
             self._dispatcher.carry_on(self._side.find(actor), errand)
         self._speech.speak()
         self._game.resume()
-        report: Turn | Verdict = self._game.receive(Turn, Verdict)
+        report = self._game.receive(Report)
+        answers = self._read(report) if isinstance(report, Turn) else []
         if isinstance(report, Verdict):
             self.now = report.time
             self._finish(self._us if report.won else self._them)
-            return ()
-        answers = self._read(report)
-        if self.now >= self._cap:
+        elif self.now >= self._cap:
             self._finish(None)
         return answers
 
@@ -129,7 +128,7 @@ class Warzone:
             (self._us, (*known.buildings, *known.units)),
         ):
             for thing in things:
-                yield Piece(thing.id, side, thing.kind, thing.kind[0], thing.x, thing.y)
+                yield Piece(thing.id, side, thing.kind, SYMBOLS[thing.kind], thing.x, thing.y)
 
     def metrics(self, side: str) -> Mapping[str, float]:
         if side != self._us:

@@ -1,11 +1,6 @@
-import pytest
 from click.testing import CliRunner
 
-from tools.warzone_table import interval, main
-
-
-def test_the_interval_is_wilsons():
-    assert interval(54, 60) == pytest.approx((0.7985, 0.9534), abs=1e-4)
+from tools.warzone_table import main
 
 
 def test_failed_matches_are_not_counted_and_a_second_run_plays_only_those(game):
@@ -19,4 +14,5 @@ def test_failed_matches_are_not_counted_and_a_second_run_plays_only_those(game):
     assert "1/1 (100%)" in run(1, {"type": "Verdict", "won": True, "time": 9}).output
     crashed = run(2, {"do": "crash"})
     assert (crashed.exit_code, len(results.read_text().splitlines())) == (1, 1)
-    assert "| champion | hard | 1 | 1/2 (50%) |" in run(2, {"type": "Verdict", "won": False, "time": 9}).output
+    resumed = run(2, {"type": "Verdict", "won": False, "time": 9})
+    assert "| champion | hard | 1 | 1/2 (50%) | 9% to 91% |" in resumed.output
