@@ -1,15 +1,13 @@
 """The file that holds tuned constants. It extends a tree or, if they reach further than one tree, the match."""
 
-import os
 import textwrap
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from bt.balance.tuning import Tuning
 from bt.errors import Error
-from bt.language.source import SHIPPED
+from bt.language.source import SHIPPED, name_from
 from bt.matches.changes import Change, as_words, literal
 from bt.matches.files import MATCHES
 from bt.matches.setup import Side, find_tree
@@ -87,15 +85,7 @@ class TunedFile:
         return _sections(roles=_sections(**roles), constants=side.constants, settings=side.settings)
 
     def _link(self, file: str, shipped: Path) -> str:
-        """A shipped file goes by name, unless one of the user's would be taken for it."""
-        path, folder = Path(file), self.path.resolve().parent
-        if path.is_relative_to(shipped):
-            name = path.relative_to(shipped).as_posix().removesuffix(".yaml")
-            if not (folder / name).is_file():
-                return name
-        with suppress(ValueError):  # on another drive
-            path = Path(os.path.relpath(path, folder))
-        return path.as_posix()
+        return name_from(self.path.resolve().parent, Path(file), shipped)
 
 
 def _sections(**entries: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from bt.language.declarations import Declarations, Variable
 from bt.language.expressions.terms import Term
 from bt.language.files import Entry, File
 from bt.language.ranges import Range
-from bt.text import listing, nearest, shorten
+from bt.text import offer, shorten
 
 P = TypeVar("P", bound="Part")
 
@@ -156,9 +156,5 @@ class Definition:
             if found := list(filter(matches, self.nodes)):
                 return found
         labels = dict.fromkeys(node.label for node in self.nodes)
-        close = [label for label in labels if folded in label.casefold()][:3] + nearest(wanted, labels)
-        names = dict.fromkeys(close or [node.name for node in self.nodes if node.name][:8] or list(labels)[:8])
-        choices = listing((f"'{name}'" for name in names), "or")
-        raise NotFoundError(
-            f"{self.name} has no node '{wanted}'; " + (f"did you mean {choices}?" if close else f"try {choices}")
-        )
+        examples = list(dict.fromkeys(node.name for node in self.nodes if node.name) or labels)[:8]
+        raise NotFoundError(f"{self.name} has no node '{wanted}'; {offer(wanted.strip(), labels, examples)}")

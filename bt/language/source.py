@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -41,6 +42,20 @@ def locate(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
     own = folder / name
     shipped = (SHIPPED / name, SHIPPED / f"{os.fspath(name)}.yaml")
     return Path(next((path for path in (own, *shipped) if os.path.isfile(path)), own))  # noqa: PTH113
+
+
+def name_from(folder: Path, path: Path, shipped: Path = SHIPPED) -> str:
+    """What a file in the folder must write to reach the path: the inverse of `locate`.
+
+    A shipped file goes by name, which holds wherever bt is installed, unless one of the user's would be taken for it.
+    """
+    if path.is_relative_to(shipped):
+        name = path.relative_to(shipped).as_posix().removesuffix(".yaml")
+        if not (folder / name).is_file():
+            return name
+    with suppress(ValueError):  # on another drive
+        path = Path(os.path.relpath(path, folder))
+    return path.as_posix()
 
 
 def read_source(path: Path, asked_at: Place | None = None, most: int = limits.FILE_BYTES) -> Source:

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +11,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from bt.errors import SaveError
-from bt.language.source import SHIPPED
+from bt.language.source import name_from
 from bt.matches.reports import Fault, Tally
 from bt.matches.setup import Setup, find_tree
 from bt.state.saves import pack, seal, unpack, unseal
@@ -51,7 +50,7 @@ def check_destination(path: str | os.PathLike[str]) -> None:
 def write_save(path: str | os.PathLike[str], saved: SavedMatch) -> None:
     check_destination(path)
     target = Path(path).resolve()
-    setup = _with_trees(saved.setup, lambda tree: _portable(Path(tree), target.parent))
+    setup = _with_trees(saved.setup, lambda tree: name_from(target.parent, Path(tree)))
     # Packed, since JSON may reorder the sides, and would turn the number keys of constants into text.
     content = asdict(saved) | {"setup": pack(msgspec.to_builtins(setup))}
     try:
@@ -92,15 +91,6 @@ def _is_save_or_empty(path: Path) -> bool:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES)
     return not data or b'"bt match"' in data
-
-
-def _portable(tree: Path, folder: Path) -> str:
-    """Shipped trees go by name, so that the save opens wherever bt is installed."""
-    if tree.is_relative_to(SHIPPED):
-        return tree.relative_to(SHIPPED).as_posix().removesuffix(".yaml")
-    with suppress(ValueError):  # on another drive
-        tree = Path(os.path.relpath(tree, folder))
-    return tree.as_posix()
 
 
 def _with_trees(setup: Setup, change: Callable[[str], str]) -> Setup:

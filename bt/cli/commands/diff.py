@@ -1,5 +1,7 @@
 """Show what changed in a tree, and in its decisions."""
 
+import gc
+
 import click
 
 from bt.cli.commands.render import output_option
@@ -25,6 +27,8 @@ def command(old: str, new: str, on: str | None, output: str | None, as_json: boo
 
     if output:
         form_of(output)
+    if on:  # a crowd's ticks are replayed side by side, and should die young rather than be swept again and again
+        gc.set_threshold(100_000)
     result = diff(old, new, on=on)
     if output:
         result.drawing.save(output)

@@ -11,7 +11,7 @@ from bt.language.expressions.syntax import wording_of
 from bt.language.expressions.terms import Term, Unfolded
 from bt.language.files import Entry
 from bt.language.types import ANY, BOOL, Type
-from bt.text import listing, suggest
+from bt.text import counted, listing, suggest
 
 
 class Called(NamedTuple):
@@ -69,7 +69,7 @@ def unfold(draft: Draft, node: ast.expr, entry: Entry, arguments: list[Term], ex
 def _function(draft: Draft, node: ast.Call, function: Function) -> Term:
     forms = [form for form in function.forms or () if len(form) == len(node.args)]
     if function.forms is not None and not forms:
-        count = f"{len(node.args)} argument{'s' * (len(node.args) != 1)}"
+        count = counted(len(node.args), "argument")
         return draft.wrong(node, f"'{function.name}' cannot take {count}", function.doc.replace("`", ""))
     wanted = forms[0] if forms else [ANY] * len(node.args)
     arguments = [draft.check(argument, kind) for argument, kind in zip(node.args, wanted, strict=True)]

@@ -12,7 +12,7 @@ from typing import Any
 from bt.errors import Error
 from bt.language.declarations import Variable
 from bt.language.definition import Definition
-from bt.language.source import SHIPPED
+from bt.language.source import name_from
 from bt.language.types import ANY, NUMBER, TEXT, Type
 from bt.review.proofs import values
 from bt.review.proofs.expressions import NOW
@@ -134,6 +134,4 @@ def _flow(value: Any, kind: Type) -> str:
 
 def _tree_name(definition: Definition) -> str:
     source = definition.files[-1].source
-    if source.path and source.path.is_relative_to(SHIPPED) and not Path(source.name).exists():
-        return source.path.relative_to(SHIPPED).as_posix().removesuffix(".yaml")
-    return source.name
+    return name_from(Path(), source.path) if source.path and not Path(source.name).exists() else source.name

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bt.errors import Error
 from bt.language.definition import Definition
-from bt.language.source import SHIPPED
+from bt.language.source import SHIPPED, name_from
 from bt.record.history import History
 from bt.record.tick import Tick
 from bt.review.scenarios.reading import read_suite
@@ -66,9 +66,7 @@ def _tree_from(folder: Path, definition: Definition) -> tuple[str, list[str]]:
     name = Path(source.name)
     for path in (source.path or name, folder / name, folder / name.name, SHIPPED.parent / name):
         if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on overlong names
-            if path.resolve().is_relative_to(SHIPPED) and not folder.resolve().is_relative_to(SHIPPED):
-                return path.resolve().relative_to(SHIPPED).with_suffix("").as_posix(), []
-            return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix(), []
+            return name_from(folder.resolve(), path.resolve()), []
     return name.as_posix(), [f"The tree {name} was not found from here, so correct its 'tree:' line."]
 
 
