@@ -82,14 +82,16 @@ class Arithmetic:
         for landmark in (0, left, right) if op != "/" else (0, 1):
             self._keep_order(result, landmark)
         if op in "*/":
-            self._theory.rounding.append(all_of(implies(true >= 0, result >= 0), implies(true <= 0, result <= 0)))
+            self._theory.fractions.append(all_of(implies(true >= 0, result >= 0), implies(true <= 0, result <= 0)))
         return result
 
     def _near(self, true: Number, scale: Number, parts: int, exact_if: Formula) -> Number:
         """A number that is out by at most one in so many parts of the scale."""
         result = self._theory.unknown_number(whole=is_whole(true))
         near = all_of((result - true) * parts <= scale, (true - result) * parts <= scale)
-        self._theory.rounding.append(choose(exact_if, result == true, near))
+        (self._theory.wholes if is_whole(true) else self._theory.fractions).append(
+            choose(exact_if, result == true, near)
+        )
         self._theory.unrounded.append(result == true)
         return result
 
@@ -98,7 +100,7 @@ class Arithmetic:
         if unrounded := self._unrounded.get(identity(result)):
             (true, tame), mark = unrounded, symbolic(landmark)
             ordered = all_of(implies(true <= mark, result <= mark), implies(true >= mark, result >= mark))
-            self._theory.rounding.append(implies(all_of(tame, _below(_EXACT, mark)), ordered))
+            self._theory.fractions.append(implies(all_of(tame, _below(_EXACT, mark)), ordered))
 
     def _true(self, op: str, left: Number, right: Number) -> Number:
         """The result without rounding. A product of unknowns is another, with what linear facts can say of it."""

@@ -18,6 +18,8 @@ from bt.review.warnings.findings import Verdict
 from bt.runtime.agent import Agent
 from bt.text import brief, listing
 
+_FEW = 20
+
 
 class Invariants:
     """By induction: memory is as it starts, or as an earlier tick left it, after which the invariants held."""
@@ -68,10 +70,16 @@ class Invariants:
         theory, faults = self._model.theory, self._model.evaluator.faults
         # A Python action may write anything, even between ticks, when the game halts it.
         before = bool(self._model.foreign) or self._assuming(assumed)
-        given = (*theory.facts, *theory.rounding, negated(any_of(*faults)), before, self._broken[name])
-        if Solver(theory.budget, *given).refutes():
-            return True
-        return bool(theory.products) and Solver(theory.budget, *given, *theory.products, effort=1_000_000).refutes()
+        given = (*theory.facts, *theory.wholes, negated(any_of(*faults)), before, self._broken[name])
+        # A proof from fewer facts is as good, and far quicker. The earliest are those that the rest depend on.
+        for more, effort in (
+            (theory.fractions[:_FEW], 2_000_000),
+            (theory.fractions, 4_000_000),
+            (theory.fractions + theory.products, 1_000_000),
+        ):
+            if Solver(theory.budget, *given, *more, effort=effort).refutes():
+                return True
+        return False
 
 
 def _variables(term: Term) -> list[Variable]:

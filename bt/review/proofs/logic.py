@@ -90,12 +90,13 @@ class Budget:
 
 @dataclass
 class Theory:
-    """What is known of a tick's unknowns. Only the first three lists are true of every tick, and may prove things."""
+    """What is known of a tick's unknowns. Only the first four lists are true of every tick, and may prove things."""
 
     budget: Budget
     facts: list[Formula] = field(default_factory=list)
-    rounding: list[Formula] = field(default_factory=list)
-    """How far each result of arithmetic may be from the true one."""
+    wholes: list[Formula] = field(default_factory=list)
+    fractions: list[Formula] = field(default_factory=list)
+    """These two say how far each result of arithmetic may be from the true one."""
     products: list[Formula] = field(default_factory=list)
     """Facts that are not linear, and so are slow."""
     unrounded: list[Formula] = field(default_factory=list)
@@ -108,6 +109,10 @@ class Theory:
     """What makes an example easy to read: small whole numbers and short lists."""
     texts: dict[str, int] = field(default_factory=lambda: {"": 0})
     _known: dict[Hashable, tuple[Any, Any]] = field(default_factory=dict)
+
+    @property
+    def rounding(self) -> list[Formula]:
+        return self.wholes + self.fractions
 
     def unknown_bool(self, *, for_newcomer: bool | None = None) -> Formula:
         flag = z3.FreshBool()
