@@ -84,7 +84,7 @@ class Verdict:
         if sure or (gain.low < 0 < gain.high and len(self.gains) > 1):
             change += f" (95%: {low} to {high})"
         else:
-            change += f", and only {counted(sum(map(bool, self.gains)), 'seed')} of {len(self.gains)} ended differently"
+            change += f", and {sum(map(bool, self.gains))} of {counted(len(self.gains), 'seed')} ended differently"
         if self.crashes:
             return f"The tuned values crashed where the original did not. Otherwise, {change}. Mend the crash first."
         if not sure:
@@ -137,13 +137,14 @@ class Tuning:
         }
         if not ranks:
             raise _no_result("each of the best trials", finals[0])
-        best = max(ranks, key=ranks.__getitem__)
+        values, original = dict(self._trials.values()), {name: dial.now for name, dial in self.dials.items()}
+        # If the original's own values come first, it is still the runner-up that is worth confirming.
+        best = max(ranks, key=lambda pairing: (values[pairing] != original, ranks[pairing]))
         untuned, tuned = _play(referee, [self.untuned, best], confirm)
         pairs = ((goal.value(*old), goal.value(*new)) for old, new in zip(untuned, tuned, strict=True))
         if not (gains := [new - old for old, new in pairs if old is not None and new is not None]):
             raise _no_result("the confirmation", tuned + untuned)
-        constants = next(values for pairing, values in self._trials.values() if pairing is best)
-        return Verdict(constants, confirm, untuned, tuned, goal, gains)
+        return Verdict(values[best], confirm, untuned, tuned, goal, gains)
 
     def _search(self, referee: Referee, goal: Goal, trials: int, seeds: list[int]) -> dict[Pairing, float]:
         optuna.logging.set_verbosity(optuna.logging.ERROR)

@@ -42,6 +42,7 @@ def test_it_can_minimise(bt):
     [
         (["--range", "WIND=0.49..0.51"], "within noise"),
         (["--range", "ANGLE=40..50", "--confirm", "3", "--metric", "length"], "within noise"),
+        (["--range", "ANGLE=10,-60"], "made it worse"),
         (["--range", "ANGLE=-90..-60"], "made it worse"),
     ],
 )
