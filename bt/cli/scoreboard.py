@@ -111,7 +111,7 @@ def _figures(summary: Summary) -> Table:
     for side in summary.sides:
         table.add_column(plain(side), justify="right", overflow="fold")
     for figure in dict.fromkeys(figure for figures in summary.sides.values() for figure in figures):
-        values = [figures.get(figure, 0) for figures in summary.sides.values()]
+        values = [figures.get(figure, "") for figures in summary.sides.values()]
         if any(values):
             table.add_row(plain(figure.replace("_", " ")), *(plain(show(value)) for value in values))
     return table

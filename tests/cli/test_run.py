@@ -72,3 +72,9 @@ def test_tick_errors_are_told_even_with_json():
 def test_mistakes_are_told_before_play(words, message):
     result = run(*words)
     assert result.exit_code and message in result.stderr and not result.stdout
+
+
+def test_a_figure_that_a_side_lacks_is_left_blank(monkeypatch):
+    monkeypatch.setattr(race.Race, "metrics", lambda self, side: {"spied": 7} if side == "red" else {})
+    [row] = [line for line in run("match.yaml", "--ticks", "1").stdout.splitlines() if "spied" in line]
+    assert row.split() == ["spied", "7"]
