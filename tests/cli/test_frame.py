@@ -92,3 +92,23 @@ def test_a_file_named_without_its_ending_is_suggested(write, tmp_path, monkeypat
 @pytest.mark.parametrize("name", ["why", "smells", "scenario", "debug", "render", "diff"])
 def test_each_command_that_opens_a_recording_takes_plugins(name):
     assert "--plugin" in CliRunner().invoke(main, [name, "-h"]).stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("run semperfi", "semperfi is a tree, not a match; try:  bt tick semperfi"),
+        ("run game.btr", "game.btr is a recording, not a match; try:  bt debug game.btr"),
+        ("tick skirmish", "skirmish is a match, not a tree; try:  bt run skirmish"),
+        ("serve duel.yaml", "duel.yaml is a match, not a tree"),
+        ("diff semperfi duel.yaml", "duel.yaml is a match, not a tree"),
+        ("run broken.yaml", "broken.yaml:"),
+    ],
+)
+def test_a_file_of_another_sort_is_sent_to_its_command(write, tmp_path, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    write("extends: skirmish\nticks: 5", "duel.yaml")
+    write("world: [", "broken.yaml")
+    bt.start_recording("game.btr").close()
+    result = CliRunner().invoke(main, words.split())
+    assert result.exit_code == 1 and result.stderr.startswith(message)

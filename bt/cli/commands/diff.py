@@ -5,6 +5,7 @@ import gc
 import click
 
 from bt.cli.commands.render import output_option
+from bt.cli.mixups import expecting
 from bt.cli.options import plugin_option
 from bt.cli.output import console, print_json
 
@@ -29,7 +30,8 @@ def command(old: str, new: str, on: str | None, output: str | None, as_json: boo
         form_of(output)
     if on:  # a crowd's ticks are replayed side by side, and should die young rather than be swept again and again
         gc.set_threshold(100_000)
-    result = diff(old, new, on=on)
+    with expecting("tree", old, new):
+        result = diff(old, new, on=on)
     if output:
         result.drawing.save(output)
     if as_json:

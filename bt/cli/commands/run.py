@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from bt.cli import options
+from bt.cli.mixups import expecting
 
 FILE = click.Path(dir_okay=False)
 
@@ -60,7 +61,9 @@ def command(
             raise click.UsageError("A save holds its match, seed, constants and settings: give only --resume.")
         match = resume_match(resume, engine=engine)
     elif name:
-        setup = options.changed_setup(name, constants, settings | ({"watch": True} if watch else {}), trees, seating)
+        settings |= {"watch": True} if watch else {}
+        with expecting("match", name):
+            setup = options.changed_setup(name, constants, settings, trees, seating)
         match = start_match(setup, seed=seed, engine=engine)
     else:
         raise click.UsageError("Name a match, as in: bt run skirmish")

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from bt.cli import options
+from bt.cli.mixups import expecting
 
 
 @click.command()
@@ -43,7 +44,8 @@ def command(
     from bt.recording.layout import Newcomer
     from bt.recording.starting import unseated
 
-    server = Server(LiveTree(tree, engine=engine, constants=constants), seed or 0, history)
+    with expecting("tree", tree):
+        server = Server(LiveTree(tree, engine=engine, constants=constants), seed or 0, history)
 
     def describe(agent: Any) -> Newcomer:
         team = server.team_of(agent.id)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bt.cli import options
+from bt.cli.mixups import expecting
 
 if TYPE_CHECKING:
     from bt.runtime.agent import Agent
@@ -41,7 +42,9 @@ def command(
     from bt.errors import TickError
     from bt.runtime.tree import load
 
-    agent = (loaded := load(tree, engine=engine, constants=constants)).agent(loaded.name, seed=seed or 0)
+    with expecting("tree", tree):
+        loaded = load(tree, engine=engine, constants=constants)
+    agent = loaded.agent(loaded.name, seed=seed or 0)
     view, now = _prepare(agent, options.assignments(words))
     with playing(), suppress(TickError):  # the report tells of it
         agent.tick(view, now)
