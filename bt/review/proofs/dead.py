@@ -11,6 +11,8 @@ from bt.review.proofs.model import Model
 from bt.review.warnings.findings import Finding, Verdict
 from bt.text import listing
 
+_REPEATERS = {"repeat", "retry", "for_each"}
+
 
 class Reach:
     """Which nodes can run. It takes a model in which memory may hold anything."""
@@ -60,17 +62,12 @@ class Reach:
                 continue
             if not is_dead and self._follows_a_wait(node):
                 continue
-            rung = _rung(node)
             everywhere = peers.issuperset(routes[node.written])
             if everywhere or not self._is_settled(node):
-                yield self._finding(
-                    node,
-                    rung,
-                    is_dead,
-                    "" if len(routes[rung.written]) == 1 or (everywhere and is_dead) else _route(rung),
-                )
+                yield self._finding(node, is_dead, "" if everywhere else _route(_rung(node)))
 
-    def _finding(self, node: Node, rung: Node, is_dead: bool, route: str) -> Finding:
+    def _finding(self, node: Node, is_dead: bool, route: str) -> Finding:
+        rung = _rung(node)
         cause, around, definition = self._cause(node), rung.path[::-1], self._model.definition
         route += f" in the tree '{definition.name}'" * (rung.written.source is not definition.files[-1].source)
         if is_dead:
@@ -81,16 +78,9 @@ class Reach:
     def _follows_a_wait(self, node: Node) -> bool:
         """Whether it is meant to see other inputs than the branch began with."""
         lasting = self._model.lasting
-        for one in node.path:
-            if (
-                one is not node
-                and not {"repeat", "retry", "for_each"}.isdisjoint(one.written.values)
-                and one in lasting
-            ):
-                return True
-            if one.parent and one.parent.kind.key != "selector" and not lasting.isdisjoint(_earlier(one)):
-                return True
-        return False
+        goes_round = (one in lasting and not _REPEATERS.isdisjoint(one.written.values) for one in node.path[:-1])
+        steps = (one for one in node.path if one.parent and one.parent.kind.key != "selector")
+        return any(goes_round) or any(not lasting.isdisjoint(_earlier(step)) for step in steps)
 
     def _is_settled(self, node: Node) -> bool:
         """Whether constants and arguments alone rule it out here, as they will where a subtree serves many callers."""

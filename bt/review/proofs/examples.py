@@ -66,14 +66,14 @@ class Examples:
                         yield self._tick(solver)
 
     def starting(self, memory: list[Variable]) -> Formula:
-        return all_of(*(self._equal(self._model.before[one], one.value) for one in memory))
+        return all_of(*(self.equal(self._model.before[one], one.value) for one in memory))
 
-    def _equal(self, value: Value, plain: Any) -> Formula:
+    def equal(self, value: Value, plain: Any) -> Formula:
         parts = [values.same(value, self._model.evaluator.known(plain))]
         entries = plain.items() if isinstance(plain, dict) else enumerate(plain) if isinstance(plain, list) else ()
         for key, item in list(entries)[: values.LONGEST_FOLLOWED]:
             if inner := value.at and value.at(self._model.evaluator.known(key)):
-                parts.append(self._equal(inner, item))
+                parts.append(self.equal(inner, item))
         return all_of(*parts)
 
     def _tick(self, solver: Solver) -> Example:

@@ -1,5 +1,6 @@
 """Putting each question about a tree to the solver, within a time limit."""
 
+import ctypes
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -42,6 +43,8 @@ def _answers(definition: Definition, budget: Budget) -> Iterator[Answer]:
             yield from work()
         except OutOfTime:
             yield Verdict(place, "not decided", question, OUT_OF_TIME)
+        except (RecursionError, ctypes.ArgumentError):  # the second is the first, met in a call to Z3
+            yield Verdict(place, "not decided", question, "the tree is too deep to model")
 
     alone = cache(lambda: left_alone(definition, budget))
     invariants = cache(lambda: Invariants(alone()))

@@ -8,11 +8,13 @@ import bt
 from bt.language.loader import define
 from bt.language.source import Source
 from bt.review.proofs.dead import Reach
+from bt.review.proofs.examples import Examples
 from bt.review.proofs.invariants import Invariants, complaint
-from bt.review.proofs.logic import Budget
+from bt.review.proofs.logic import Budget, Solver, any_of, negated
 from bt.review.proofs.model import Model, left_alone
 from bt.runtime.registry import vocabulary
-from tests.engines.random_trees import Drawer, Game
+from tests.engines.random_trees import DECLARATIONS, Drawer, Game
+from tools.fuzz.mutators import expression, value_of
 
 INVARIANTS = ["count >= 0", "count < 3", "count == 0", "count <= 7", "not flag or count != 2", "cash == 0"]
 
@@ -32,12 +34,35 @@ class Contrary(Drawer):
         return {self.random.choice(["if", "if", "while"]): self.condition(scope)} | node if self.maybe(0.6) else node
 
 
+def defined(tree, game):
+    text = yaml.dump(tree, Dumper=yaml.CDumper, sort_keys=False, width=1000)
+    return text, define(Source("drawn.yaml", text), None, vocabulary((), game.functions, game.actions), {})
+
+
+def check_one_expression(random):
+    """Whatever value it really has, the model must allow that one, given the same inputs. Gives whether it had one."""
+    names = ["a", "b", "a", "b", "flag", "mood", "things", "things", "spare", "t", "t.size", "TABLE", "LIMIT", "none"]
+    tree = {**DECLARATIONS, "blackboard": {"result": None}, "root": {"set": {"result": expression(names, 3, random)}}}
+    try:
+        text, definition = defined(tree, Game())
+        view = {name: value_of(one.type, random) for name, one in definition.declarations.living_in("inputs").items()}
+        (agent := bt.Tree(definition, "fused").agent()).tick(view)
+    except bt.Error:
+        return False
+    model, tick = Model(definition, Budget(60)), agent.history.tick()
+    theory, examples, variables = model.theory, Examples(model), definition.declarations.variables
+    given = [examples.equal(model.before[variables[name]], value) for name, value in tick.inputs.items()]
+    given += [examples.equal(model.names[variables["result"]], tick.memory["result"])]
+    solver = Solver(theory.budget, *theory.facts, *theory.rounding, *theory.products, *given)
+    assert not solver.refutes(negated(any_of(*model.evaluator.faults))), f"{view} gave {tick.memory} in\n{text}"
+    return True
+
+
 def check_one_tree(random):
     """Gives how many nodes were called dead, and how many invariants proved."""
     drawer, game = Contrary(random, simple=True), Game()
     tree = drawer.tree() | {"invariants": {text: text for text in random.sample(INVARIANTS, 2)}}
-    text = yaml.dump(tree, Dumper=yaml.CDumper, sort_keys=False, width=1000)
-    definition = define(Source("drawn.yaml", text), None, vocabulary((), game.functions, game.actions), {})
+    text, definition = defined(tree, game)
     dead = set(Reach(Model(definition, Budget(60))).dead)
     proved = [definition.invariants[name] for name in Invariants(left_alone(definition, Budget(60))).proved]
     loaded, team = bt.Tree(definition, "fused"), bt.Team()

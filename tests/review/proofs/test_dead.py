@@ -114,6 +114,14 @@ def test_with_no_time_nothing_is_dead_or_proved(proofs):
     assert [verdict.answer for verdict in findings.verdicts] == ["not decided"] * 3
 
 
+def test_a_tree_too_deep_to_model_is_not_decided(proofs):
+    node = "{command: go}"
+    for _ in range(60):
+        node = f"{{if: x > 0, while: x > 1, result: invert, cooldown: 1, every: 1, once: true, sequence: [{node}]}}"
+    findings = proofs(f"{DECLARED}root: {node}")
+    assert (dead(findings), {verdict.answer for verdict in findings.verdicts}) == ([], {"not decided"})
+
+
 def test_the_semperfi_note_has_a_dead_route_to_expansion_and_no_rule_for_250(paste):
     problems = prove([NOTE]).problems
     [route] = [one for one in problems if "'Keep a reserve' can never run by way of 'Oil when poor'" in one.message]
