@@ -1,13 +1,12 @@
 """One match, as a worker plays it."""
 
-import traceback
-from pathlib import Path
 from typing import NamedTuple
 
 from bt.balance.kit import ENGINE, Kit
 from bt.errors import Error
 from bt.matches import Match, Setup
 from bt.matches.world import Measured
+from bt.text import crash
 from bt.worlds import find_world
 
 
@@ -35,8 +34,7 @@ def play(kit: Kit, setup: Setup) -> Outcome:
     except Error as error:
         return Outcome(error=str(error))
     except (Exception, SystemExit) as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        return Outcome(error=f"{Path(frame.filename).name}:{frame.lineno}: {type(error).__name__}: {error}")
+        return Outcome(error=crash(error))
 
 
 def _number(value: float) -> float:

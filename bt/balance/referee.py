@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -11,7 +10,6 @@ from bt.balance.kit import Kit
 from bt.balance.ledger import Ledger, Row
 from bt.balance.playing import Outcome
 from bt.balance.processes import Processes, cores
-from bt.errors import Error
 
 
 class Pool(Protocol):
@@ -70,8 +68,6 @@ class Referee:
 
 
 def _cluster(kit: Kit, address: str) -> Pool:
-    if not find_spec("distributed"):
-        raise Error('A cluster needs Dask. Install it with:  pip install "bt-ladders[cluster]"')
     from bt.balance.cluster import Cluster
 
     return Cluster(kit, address)

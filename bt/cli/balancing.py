@@ -16,8 +16,9 @@ from bt.balance.ledger import Row
 from bt.balance.referee import Referee
 from bt.balance.standings import Standing, check_metric
 from bt.balance.statistics import Estimate
-from bt.cli.output import console, plain, playing
+from bt.cli.output import console, plain, playing, say
 from bt.matches.changes import literal
+from bt.text import counted
 
 _SCALE = "0%       50%     100%"
 _BAR = len(_SCALE)
@@ -46,15 +47,15 @@ def progress(referee: Referee, total: int, metric: str | None) -> Iterator[None]
             screen.print(f"Match {bar.tasks[0].completed} of {total}")
 
     if found:
-        screen.print(plain(f"Resuming: {ledger.path} has {_matches(len(found))}."), soft_wrap=True)
+        say(f"Resuming: {ledger.path} has {counted(len(found), 'match')}.", stderr=True)
     try:
         with playing(), Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
             task = bar.add_task("", total=total)
             referee.observers.append(advance)
             yield
     except KeyboardInterrupt:
-        kept = f"{ledger.path} has {_matches(len(ledger.rows))}. Run the command again, without --overwrite, to go on."
-        screen.print(plain(kept), soft_wrap=True)
+        kept = counted(len(ledger.rows), "match")
+        say(f"{ledger.path} has {kept}. Run the command again, without --overwrite, to go on.", stderr=True)
         raise
 
 
@@ -73,7 +74,10 @@ def show_standings(title: str, standings: Sequence[Standing], metric: str | None
     for one in standings:
         last = wording(one.metric, False) if metric else _bar(one.win_rate)
         table.add_row(plain(one.name), *(str(one.results[key]) for key in results), wording(one.win_rate, True), last)
-    console().print(plain(title, "bold"), table, "", sep="\n")
+    out = console()
+    if not metric and out.measure(table, options=out.options.update_width(10_000)).maximum > out.width:
+        table.columns.pop()  # the bars give way before a name is broken
+    out.print(plain(title, "bold"), table, "", sep="\n")
 
 
 def show_constants(changes: Mapping[str, tuple[Any, Any]]) -> None:
@@ -86,11 +90,11 @@ def show_constants(changes: Mapping[str, tuple[Any, Any]]) -> None:
 def show_crashes(played: Iterable[tuple[Fixture, Row]]) -> None:
     crashes = [(fixture, row["error"]) for fixture, row in played if row["result"] == "error"]
     if crashes:
-        lines = [f"{_matches(len(crashes))} crashed, and will not count. To play them again, add --retry."]
+        lines = [f"{counted(len(crashes), 'match')} crashed, and will not count. To play them again, add --retry."]
         for error, _ in Counter(error for _, error in crashes).most_common(_ERRORS_SHOWN):
             fixture = next(fixture for fixture, its in crashes if its == error)
             lines += [f"  {error}", f"    {fixture.command('run')}"]
-        console(stderr=True).print(plain("\n".join(lines), "yellow"), soft_wrap=True)
+        say("\n".join(lines), "yellow", stderr=True)
 
 
 def _table(*columns: Column) -> Table:
@@ -104,7 +108,3 @@ def _bar(estimate: Estimate | None) -> str:
     return "".join(
         "O" if at == value else "=" if low <= at <= high else ":" if at == _BAR // 2 else " " for at in range(_BAR)
     )
-
-
-def _matches(count: int) -> str:
-    return f"{count:,} match{'es' * (count != 1)}"

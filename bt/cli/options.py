@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bt.cli.extras import require
+
 if TYPE_CHECKING:
     from bt.matches import Setup
     from bt.matches.changes import Change
@@ -136,6 +138,14 @@ def seating_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_seating
 
 
+def match_options(command: Callable[..., None]) -> Callable[..., None]:
+    """How one match is played, alike in `bt run` and `bt debug`."""
+    options = seed_option, set_option, setting_option, tree_option, seating_options, engine_option, record_option
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def commas(text: str) -> list[str]:
     if not all(words := [word.strip() for word in text.split(",")]):
         raise click.BadParameter(f"a name is missing in {text!r}")
@@ -154,6 +164,8 @@ def refereeing_options(command: Callable[..., None]) -> Callable[..., None]:
         refereeing = {name: others.pop(name) for name in ("workers", "scheduler", "retry", "overwrite")}
         if refereeing["workers"] and refereeing["scheduler"]:
             raise click.UsageError("A cluster has its own workers: give --workers or --scheduler, not both.")
+        if refereeing["scheduler"]:
+            require("cluster")
         command(refereeing=refereeing, **others)
 
     return with_refereeing

@@ -94,12 +94,12 @@ def test_a_cluster_loses_a_worker_and_no_row(start, rows, diary, wait_until):
 @pytest.mark.parametrize(
     ("module", "words", "extra"),
     [
-        ("bt.balance.referee", ["sweep", "--scheduler", "tcp://127.0.0.1:1"], "cluster"),
-        ("bt.cli.commands.tune", ["tune"], "tune"),
+        ("distributed", ["sweep", "--scheduler", "tcp://127.0.0.1:1"], "cluster"),
+        ("optuna", ["tune"], "tune"),
     ],
 )
 def test_a_missing_extra_says_how_to_install_it(bt, monkeypatch, module, words, extra):
-    monkeypatch.setattr(f"{module}.find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, module, None)
     assert f'pip install "bt-ladders[{extra}]"' in bt(*words, "match.yaml").stderr
 
 

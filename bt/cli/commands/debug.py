@@ -21,13 +21,7 @@ from bt.text import nearest, suggest
 @click.option("--tick", type=click.IntRange(min=0), metavar="N", help="Open at the agent's tick N, or else at turn N.")
 @click.option("--node", metavar="NAME", help="Select this node.")
 @click.option("--ticks", type=click.IntRange(min=1), metavar="N", help="End the match after N turns.")
-@options.seed_option
-@options.set_option
-@options.setting_option
-@options.tree_option
-@options.seating_options
-@options.engine_option
-@options.record_option
+@options.match_options
 @click.option("--watch", is_flag=True, help="Open the game's window too, if the world has one.")
 @options.plugin_option
 def command(

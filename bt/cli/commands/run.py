@@ -15,13 +15,7 @@ FILE = click.Path(dir_okay=False)
 @click.command()
 @click.argument("name", metavar="MATCH", required=False)
 @click.option("--ticks", type=click.IntRange(min=0), metavar="N", help="Stop once N turns have been played.")
-@options.seed_option
-@options.set_option
-@options.setting_option
-@options.tree_option
-@options.seating_options
-@options.engine_option
-@options.record_option
+@options.match_options
 @click.option("--save", type=FILE, metavar="FILE", help="Save the match where it stops.")
 @click.option("--resume", type=FILE, metavar="FILE", help="Carry on from a save, in place of MATCH.")
 @click.option("--watch", is_flag=True, help="Open the game's window, if it has one, and take up edited trees.")

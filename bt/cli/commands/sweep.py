@@ -76,7 +76,7 @@ def command(
     from bt.balance.standings import head_to_head, standings
     from bt.balance.tournament import Tournament
     from bt.cli.balancing import progress, show_crashes, show_standings, win_rates
-    from bt.cli.output import console, plain
+    from bt.cli.output import say
     from bt.text import counted, listing
 
     tournament = Tournament(match, ticks)
@@ -109,6 +109,6 @@ def command(
         panels.append(win_rates("Head to head", pairs))
     write_chart(chart := output.with_suffix(".chart.svg"), panels)
     show_crashes(played)
-    console().print(plain(f"Wrote {output} and {chart}. To watch a match, run its `replay` cell."), soft_wrap=True)
+    say(f"Wrote {output} and {chart}. To watch a match, run its `replay` cell.")
     if not any(one.played for one in table):
         click.get_current_context().exit(1)

@@ -2,14 +2,13 @@
 
 import shlex
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bt.cli import options
-from bt.errors import Error
+from bt.cli.extras import require
 
 if TYPE_CHECKING:
     from bt.language.ranges import Range
@@ -79,8 +78,7 @@ def command(
     bt tune skirmish --range LOW_POWER=100..800 --range HIGH_POWER=300..2000
     bt tune wallets --metric population
     """
-    if not find_spec("optuna"):
-        raise Error('Tuning needs Optuna. Install it with:  pip install "bt-ladders[tune]"')
+    require("tune")
     if minimise and not metric:
         raise click.UsageError("--minimise needs a --metric.")
 
@@ -90,7 +88,7 @@ def command(
     from bt.balance.tuned import TunedFile
     from bt.balance.tuning import Budget, Goal, Tuning
     from bt.cli.balancing import progress, show_constants, show_crashes, show_standings
-    from bt.cli.output import console, plain
+    from bt.cli.output import say
 
     goal, budget, tournament = Goal(metric, minimise), Budget(trials, seeds, confirm), Tournament(match, ticks)
     check_size(budget.matches)
@@ -106,5 +104,5 @@ def command(
     show_constants({name: (dial.now, verdict.constants[name]) for name, dial in tuning.dials.items()})
     show_standings(f"{title}, {fresh}", [untuned, tuned], metric)
     show_crashes(verdict.untuned + verdict.tuned)
-    console().print(plain(conclusion, "green" if verdict.better else "yellow"), soft_wrap=True)
-    console().print(plain(f"Wrote {output} and {table}. Try it with:  {shlex.join(file.command())}"), soft_wrap=True)
+    say(conclusion, "green" if verdict.better else "yellow")
+    say(f"Wrote {output} and {table}. Try it with:  {shlex.join(file.command())}")
