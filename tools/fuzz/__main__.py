@@ -52,6 +52,8 @@ def _campaign(name: str, target: Target, seed: int, minutes: float) -> int:
             signal.setitimer(signal.ITIMER_PROF, CASE_SECONDS)
             target.run(Random(f"{seed} {case}"))
             outcomes["accepted"] += 1
+        except KeyboardInterrupt:  # ends this target early, with its tally
+            break
         except bt.Error:
             outcomes["refused"] += 1
         except (Exception, Hang) as error:
