@@ -6,6 +6,7 @@ from bt.errors import Error
 
 _EXTRAS = {
     "debug": ("textual", "The debugger needs Textual"),
+    "prove": ("z3", "Proofs need Z3"),
     "tune": ("optuna", "Tuning needs Optuna"),
     "cluster": ("distributed", "A cluster needs Dask"),
 }

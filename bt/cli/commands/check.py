@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bt.cli.extras import require
 from bt.cli.options import plugin_option
 from bt.text import counted
 
@@ -46,6 +47,7 @@ def command(paths: tuple[str, ...], as_json: bool, watch: bool, prove: bool) -> 
 
 
 def _with_proofs(paths: Iterable[str]) -> "Findings":
+    require("prove")
     from bt.review.proofs import prove
 
     with redirect_stdout(sys.stderr):  # examples are really ticked, and a plugin's actions may print

@@ -73,6 +73,28 @@ def test_a_python_action_may_write_anything(proofs, monkeypatch):
     assert answers(proofs("blackboard: {a: 0}\ninvariants: {A: a == 0}\nroot: {do: rest}")) == ["not decided"]
 
 
+def test_a_games_own_modifier_may_do_anything(proofs, monkeypatch):
+    class Lenient(bt.Modifier):
+        """Succeeds whatever happens inside."""
+
+        fields = {"lenient": bt.Field("flag", "True.")}
+
+        def read(self, node):
+            node.flag("lenient")
+
+        def lower(self, b, inner):
+            return b.wrap(inner, after="r = r or 1")
+
+    monkeypatch.setattr(registry, "_parts", [Lenient])
+    findings = proofs("""
+        inputs: {x: int from 0}
+        blackboard: {a: 0}
+        invariants: {A: a == 0}
+        root: {sequence: [{lenient: true, check: x * 2 == 1}, {name: after, set: {a: 1}}]}
+    """)
+    assert [problem.message for problem in findings.problems] == ["the invariant 'A' is false after a tick, with a = 1"]
+
+
 def test_what_only_an_invariant_reads_is_not_unused(write):
     tree = """
         constants: {TOP: 3}
@@ -99,4 +121,4 @@ def test_the_command_exits_1_on_a_counterexample(write, test, status, proved):
 def test_without_z3_the_command_says_how_to_install_it():
     code = "import sys; sys.modules['z3'] = None; from bt.cli import main; main(['check', '--prove', 'semperfi'])"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
-    assert (result.returncode, "pip install 'bt-ladders[prove]'" in result.stderr) == (1, True)
+    assert (result.returncode, 'pip install "bt-ladders[prove]"' in result.stderr) == (1, True)
