@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 SEED = click.IntRange(-(2**63) + 1, 2**63 - 1)
 
 
+class _Unadorned(click.Option):
+    """Its help leaves out a range that nobody will meet."""
+
+    def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
+        return {}
+
+
 def assignments(words: Iterable[str]) -> dict[str, str]:
     """`NAME=VALUE` words as names and their still unread values."""
     found: dict[str, str] = {}
@@ -82,7 +89,7 @@ tree_option = click.option(
     callback=_texts,
     help="Give a role another tree (of the first side; SIDE.ROLE for another).",
 )
-seed_option = click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same draws.")
+seed_option = click.option("--seed", cls=_Unadorned, type=SEED, metavar="N", help="The same seed gives the same draws.")
 first_seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32), metavar="N", help="The first seed, in place of the match's."
 )

@@ -1,5 +1,6 @@
 """Lines of styled text, made once for both plain output and rich."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -22,11 +23,23 @@ class Line:
         return isinstance(other, Line) and self.pieces == other.pieces
 
 
-def as_text(lines: Iterable[Line]) -> str:
-    return "\n".join(map(str, lines))
-
-
 def as_rich(lines: Iterable[Line]) -> "Text":
     from rich.text import Text
 
     return Text("\n").join(Text.assemble(*line.pieces) for line in lines)
+
+
+class Readable(ABC):
+    """An answer that can be printed, searched with `in`, or given to rich."""
+
+    @abstractmethod
+    def lines(self) -> list[Line]: ...
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.lines()))
+
+    def __contains__(self, words: str) -> bool:
+        return words in str(self)
+
+    def __rich__(self) -> "Text":
+        return as_rich(self.lines())

@@ -3,12 +3,12 @@
 import json
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from py_trees.common import Status
 
-from bt.explain.lines import Line, as_rich, as_text
+from bt.explain.lines import Line, Readable
 from bt.explain.steps import Note, Scores, Step, Test, answered, doing, entry_of, spoken, steps_of, when
 from bt.lowering.events import Wrote
 from bt.plan import Command
@@ -16,9 +16,6 @@ from bt.record.history import History
 from bt.record.tick import Tick, Visit
 from bt.state.team import AgentId
 from bt.text import brief
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 MARKS = {
     Status.SUCCESS: ("ok", "green"),
@@ -32,7 +29,7 @@ _LINES_SHOWN = 300
 
 
 @dataclass
-class Report:
+class Report(Readable):
     """Print it, give it to rich, or read its fields; `to_dict` gives them as JSON data."""
 
     agent: AgentId
@@ -86,15 +83,6 @@ class Report:
             half = _LINES_SHOWN // 2
             outline = [*outline[:half], Line(1, (f"... {surplus} more lines ...", "dim")), *outline[-half:]]
         return lines + outline
-
-    def __str__(self) -> str:
-        return as_text(self.lines())
-
-    def __contains__(self, words: str) -> bool:
-        return words in str(self)
-
-    def __rich__(self) -> "Text":
-        return as_rich(self.lines())
 
 
 def report(history: History, number: int | None = None) -> Report:

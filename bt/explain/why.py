@@ -1,19 +1,16 @@
 """Why a node ran, or did not."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from bt.explain.lines import Line, as_rich, as_text
+from bt.explain.lines import Line, Readable
 from bt.explain.reasons import Inquiry, Outcome, Reason, explain
 from bt.explain.steps import when
 from bt.language.definition import Node
 from bt.record.history import History
 from bt.state.team import AgentId
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 _ROUTES_SHOWN = 40
 
@@ -45,7 +42,7 @@ class Route:
 
 
 @dataclass
-class Why:
+class Why(Readable):
     """Print it, give it to rich, or read its fields; `to_dict` gives them as JSON data."""
 
     agent: AgentId
@@ -69,15 +66,6 @@ class Why:
         if (surplus := len(self.routes) - _ROUTES_SHOWN) > 0:
             lines.append(Line(0, (f"... and {surplus} more routes", "dim")))
         return lines
-
-    def __str__(self) -> str:
-        return as_text(self.lines())
-
-    def __contains__(self, words: str) -> bool:
-        return words in str(self)
-
-    def __rich__(self) -> "Text":
-        return as_rich(self.lines())
 
 
 def why(history: History, node: str | Node, number: int | None = None) -> Why:

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from rich.text import Text
 
-from bt.explain.lines import Line, as_rich, as_text
+from bt.explain.lines import Line, Readable
 from bt.explain.steps import when
 from bt.review.diffs.changes import Change, NodeChanges, declaration_changes
 from bt.review.pictures.drawing import Drawing, TreeLike, definition_of
@@ -30,7 +29,7 @@ _CAVEAT = (
 
 
 @dataclass
-class Diff:
+class Diff(Readable):
     """Print it, give it to rich, or read its fields. It is false if the trees are the same."""
 
     changes: list[Change]
@@ -51,12 +50,6 @@ class Diff:
             lines += [line for change in self.changes if change.section == section for line in _told(change)]
         lines.append(Line(0, (_summary(self.changes), "bold")))
         return [*lines, Line(0), *_decided(self.decisions)] if self.decisions else lines
-
-    def __str__(self) -> str:
-        return as_text(self.lines())
-
-    def __rich__(self) -> Text:
-        return as_rich(self.lines())
 
 
 def diff(old: TreeLike, new: TreeLike, *, on: "Recording | str | os.PathLike[str] | None" = None) -> Diff:
