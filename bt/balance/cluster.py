@@ -27,7 +27,8 @@ class Cluster:
 
     def __init__(self, kit: Kit, address: str) -> None:
         self._kit, self._address = kit, address
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what goes wrong is raised too
+        for logger in ("distributed", "distributed.client"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)  # what goes wrong is raised too
         try:
             _dask.comm.get_address_host_port(address)  # a client with a bad address hangs as it closes
         except (ValueError, NotImplementedError):

@@ -18,6 +18,8 @@ class Vocabulary:
     actions: Mapping[str, Any]
     trusting: bool = False
     """Take unknown actions and functions on trust: for a tree that is drawn or replayed, never played."""
+    checking: bool = False
+    """The tree is only being checked, perhaps by a designer who does not have the game's Python."""
 
     @cached_property
     def owners(self) -> dict[str, list[str]]:

@@ -99,7 +99,7 @@ class _Checker:
             self.findings.problems.append(Problem(Place(str(path), 1, 1), str(error)))
 
     def tree(self, path: Path) -> None:
-        definition = load_definition(path)
+        definition = load_definition(path, checking=True)
         self.findings.read.update(_paths(definition))
         for inspect in self.inspections:
             self.findings.problems += inspect(definition)

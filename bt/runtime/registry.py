@@ -48,6 +48,7 @@ def vocabulary(
     actions: Mapping[str, Any] | None = None,
     *,
     trusting: bool = False,
+    checking: bool = False,
 ) -> Vocabulary:
     """What is built in, what is registered, and these."""
     built_in, own = (*nodes.KINDS, *nodes.MODIFIERS), (*_parts, *kinds)
@@ -66,6 +67,7 @@ def vocabulary(
         {**nodes.FUNCTIONS, **{name: _outside(name, function) for name, function in callables.items()}},
         {**_actions, **(actions or {})},
         trusting,
+        checking,
     )
 
 

@@ -99,8 +99,12 @@ def load(
 
 
 def load_definition(
-    path: str | os.PathLike[str], constants: Mapping[str, Any] | None = None, *, trusting: bool = False
+    path: str | os.PathLike[str],
+    constants: Mapping[str, Any] | None = None,
+    *,
+    trusting: bool = False,
+    checking: bool = False,
 ) -> Definition:
-    """A tree checked but not compiled, for tools. See `Vocabulary` for `trusting`."""
-    words = vocabulary(trusting=trusting)
+    """A tree checked but not compiled, for tools. See `Vocabulary` for the options."""
+    words = vocabulary(trusting=trusting, checking=checking)
     return define(read_source(locate(path)), open_from_disk, words, constants or {})

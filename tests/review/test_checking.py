@@ -79,8 +79,11 @@ def test_a_plugin_makes_the_games_actions_known(write, tmp_path):
     write("root: {do: honk}")
     write("import bt\nbt.register_action('honk', lambda context: None)", "horn.py")
     command = [sys.executable, "-m", "bt", "check", "tree.yaml"]
+    assert b"[unknown-action]" in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    command += ["--plugin", "horn.py"]
+    assert b"no problems" in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    write("root: {do: hoot}")
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
-    assert subprocess.run([*command, "--plugin", "horn.py"], cwd=tmp_path, capture_output=True).returncode == 0
 
 
 def test_watch_follows_an_included_file(write, tmp_path):

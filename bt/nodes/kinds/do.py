@@ -22,7 +22,10 @@ class Do(Kind):
 
     def read(self, node: NodeReader) -> None:
         name, vocabulary = node.text("do"), node.reading.vocabulary
-        if name not in vocabulary.actions and not vocabulary.trusting:
+        if vocabulary.checking and not vocabulary.actions:
+            message, hint = f"unknown action '{name}', as no game has registered any", "give its file with --plugin"
+            node.problems.warn("unknown-action", node.place("do"), message, hint)
+        elif name not in vocabulary.actions and not vocabulary.trusting:
             hint = suggest(name, vocabulary.actions) or "the game registers actions; from the shell, with --plugin"
             node.problem("do", f"unknown action '{name}'", hint)
         given = [key.text for key, _ in node.entries("with")]

@@ -19,6 +19,7 @@ CODES = {
     "always-false": "A comparison that is always false.",
     "missing-member": "A table that misses a member of the enum by which it is looked up.",
     "comment": "A `#` after one space, which may have been meant as text.",
+    "unknown-action": "A `do` whose action cannot be checked, since no `--plugin` has registered any.",
     "needless-silence": "A `silence` that has nothing left to silence.",
 }
 PROVED_CODES = {
