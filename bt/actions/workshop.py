@@ -197,13 +197,13 @@ def apply(agent: Mind, answer: Any, job: Job, issued: list[Command], cancelled: 
     farewell = halted and not any(command.id == issued_before for command in issued[agent.farewells :])
     for verb, name, value, *rest in effects:
         if verb == "issue":
-            command = Command(name, copied(value), rest[0])
+            command = Command(name, {**copied(value)}, rest[0])  # `**` refuses a damaged record's arguments
             agent.last_command = max(agent.last_command, command.id)
             issued.insert(agent.farewells if farewell else len(issued), command)
             agent.farewells += farewell
             agent.note(Issued(command))
         elif verb == "cancel":
-            cancel(command := Command(name, value, rest[0]), issued, cancelled)
+            cancel(command := Command(name, {**value}, rest[0]), issued, cancelled)
             agent.note(Cancelled(command))
         else:
             index = job.slots[verb][name].index

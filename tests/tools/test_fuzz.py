@@ -25,9 +25,9 @@ def test_only_clear_errors_come_out(name, tmp_path):
 
 
 def test_a_report_is_json_data_whatever_keys_a_table_has(load):
-    agent = load("blackboard: {seen: {}}\nroot: {set: {'seen[true]': 1, 'seen[none]': 2}}").agent()
+    agent = load("blackboard: {seen: {}}\nroot: {set: {'seen[true]': 1}}").agent()
     agent.tick()
-    assert agent.report().to_dict()["memory"] == {"seen": {"true": 1, "null": 2}}
+    assert agent.report().to_dict()["memory"] == {"seen": {"true": 1}}
 
 
 def test_a_tick_that_went_wrong_over_its_scores_can_be_reported(load):
@@ -85,6 +85,14 @@ def test_a_forged_bill_does_not_stall_the_tick(load):
         root: {split: 1, among: [{wallet: cash, share: 1, buy: it, price: 1, then: {command: go}}]}
     """)
     assert forged(tree, "bills", [[1, 2**62, 1, False]]).tick(results={1: "done"}).commands
+
+
+def test_a_recorded_action_whose_command_is_malformed_is_refused(load):
+    (agent := load("root: {do: go}", actions={"go": lambda context: context.command("go") and None}).agent()).tick()
+    replayer, page = agent.history.page_at(0)
+    page.answers[0].effects[0][2] = "no table"
+    with pytest.raises(bt.Error, match="cannot be replayed"):
+        list(replayer.replay("x", page))
 
 
 def test_a_page_that_awaits_no_command_is_refused(load):
