@@ -25,7 +25,8 @@ def diagnose(error: BaseException, tick: Tick) -> Diagnosis:
     visit = tick.path[-1]
     step = visit.steps[-1] if visit.steps else None
     if not isinstance(step, Reading) or step.finished:
-        values = {one.key.removeprefix("with "): one.value for one in visit.of(Reading) if not one.is_test}
+        arguments = (one for one in visit.of(Reading) if one.key.startswith("with "))
+        values = {one.key.removeprefix("with "): one.value for one in arguments}
         return Diagnosis(visit.node.place, _cause(error, None, {}) + _with(values), values)
     culprit, values = _culprit(step.term, step), named_values(step)
     message = f"{_cause(error, culprit, step.values)}, in '{culprit.text}'{_with(values)}"
