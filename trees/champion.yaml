@@ -106,7 +106,7 @@ root:
           if: home_distance > HOME_RADIUS
           use: go_home
         - name: Idle
-          say: Nothing to build with {round(power)} power
+          say: Nothing to build
           check: true
 
 subtrees:
