@@ -111,7 +111,7 @@ class Replayer:
                     stand_in.progress[index] = msgspec.convert(stand_in.progress[index], Command)
             for number, row in zip(page.ticks, [*page.rows(), None], strict=False):
                 yield self._rebuild(stand_in, number, row, page.fault)
-        except (_Aborted, ValueError, TypeError, StopIteration, msgspec.MsgspecError) as error:
+        except (_Aborted, ValueError, TypeError, LookupError, StopIteration, msgspec.MsgspecError) as error:
             cause = error.__cause__ or error
             raise Error(f"the record of {agent} from tick {page.first} on cannot be replayed: {cause}") from cause
 

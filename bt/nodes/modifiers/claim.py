@@ -65,7 +65,7 @@ def _blockers(agent: Mind, key: Any, limit: int | None) -> list[AgentId]:
 
 def _free(agent: Mind, key: Any, limit: int | None = None) -> bool:
     if holders := agent.ask(_blockers, key, limit):
-        agent.note(Held(key, holders))
+        agent.note(Held(key, list(holders)))
     return not holders
 
 
