@@ -249,6 +249,18 @@ class Builder:
     def choice(self, children: Many[Shape], order: str) -> Choice:
         return self._add(Choice(children=children, order=order, running=self.position(children)))
 
+    def ranking(self, children: Many[Shape]) -> Slot:
+        """A slot for the children's positions in the order to try them, for `ranked_choice`."""
+        ranking = self.slot(f"order of {self.node.child_keys}", [*range(1, len(children) + 1)])
+        self.position(children)  # recordings expect this slot next
+        return ranking
+
+    def ranked_choice(self, children: Many[Shape], enter: str) -> Wrapper:
+        """A choice that resumes at its running child. `enter` fills the `ranking`."""
+        ranking, position = self.ranking(children), self.position(children)
+        rest = f"{ranking}[{ranking}.index({position}):] if {position} else {ranking}" if position else ranking
+        return self.wrap(self.choice(children, f"order = {rest}"), enter=enter)
+
     def parallel(self, children: Many[Shape], marks: Many[Slot], verdict: str) -> Parallel:
         return self._add(Parallel(children=children, marks=marks, verdict=verdict, running=self.position(children)))
 

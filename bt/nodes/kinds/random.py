@@ -22,16 +22,15 @@ class Random(Kind):
         node.children("random")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        drawn, position = b.slot(f"order of {b.node.child_keys}", [*range(1, len(children) + 1)]), b.position(children)
+        drawn = b.ranking(children)
         weighing = ["weights = []"]
         for child in b.node.children:
             weight = child.part(Weight)
             weighing.append(b.note(Candidate, b.constant(child.label), b.constant(child)))
             weighing.append(f"weights.append({b.value(weight.weight, 'weight') if weight else 1})")
         drawing = f"{drawn} = {b.call(_drawn, '$agent', 'weights')}"
-        order = f"{drawn}[{drawn}.index({position}):] if {position} else {drawn}" if position else drawn
         enter = lines(*weighing, drawing, b.note(Ranked, f"[n - 1 for n in {drawn}]"))
-        return b.wrap(b.choice(children, f"order = {order}"), enter=enter)
+        return b.ranked_choice(children, enter)
 
 
 def _drawn(agent: Mind, weights: list[float]) -> list[int]:

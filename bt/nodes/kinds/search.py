@@ -53,7 +53,7 @@ class Search(Kind):
         self.options = [_option(node, child) for child in node.node.children if node.reading.expanding]
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        ranked, position = b.slot(f"order of {b.node.child_keys}", [*range(1, len(children) + 1)]), b.position(children)
+        ranked = b.ranking(children)
         steps = [
             f"budget, depth = {b.value(self.budget)}, {b.value(self.depth) if self.depth else _DEPTH}",
             b.emitter.spend(b.call(range, "budget * depth")),
@@ -72,8 +72,7 @@ class Search(Kind):
             f"{ranked} = [row + 1 for row, _, _ in found]",
             b.note(_ranking, "found", "moves", "budget"),
         ]
-        order = f"{ranked}[{ranked}.index({position}):] if {position} else {ranked}" if position else ranked
-        return b.wrap(b.choice(children, f"order = {order}"), enter=lines(*steps))
+        return b.ranked_choice(children, lines(*steps))
 
     def _search(
         self,
