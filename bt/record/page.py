@@ -18,7 +18,7 @@ class Fault(Struct, array_like=True):
     """A tick that went wrong. It is the last of its page."""
 
     tick: int
-    message: str
+    message: Annotated[str, Meta(min_length=1)]
     cancelled: tuple[Command, ...]
 
 
