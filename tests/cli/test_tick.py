@@ -31,6 +31,12 @@ def test_lists_records_time_and_memory_can_be_typed(tick):
     assert json.loads(result.stdout)["commands"][0]["args"] == {"at": "007", "when": 5.5}
 
 
+def test_after_then_comes_another_tick_with_what_changes(tick):
+    first = ["power=100", "oil=[{id: 1, label: north}]", "now=5"]
+    report = json.loads(tick(*first, "then", "built=10", "results.build=done", "then", "--json").stdout)
+    assert (report["tick"], report["commands"][0]["args"]) == (2, {"at": "north", "when": 17})
+
+
 def test_it_explains(tick):
     result = tick("power=100", "oil=[]", "--set", "LOW=50", "--why", "Take oil")
     assert result.exit_code == 0
@@ -45,6 +51,9 @@ def test_it_explains(tick):
         (["LOW=1"], "--set LOW=1"),
         (["power=lots", "oil=[]"], "the input power"),
         (["power=0", "oil=[]"], "truck.yaml:8:"),
+        (["power=0", "oil=[]", "then", "power=5"], "truck.yaml:8:"),
+        (["power=1", "oil=[{id: 1, label: a}]", "then", "results.biuld=done"], "did you mean 'build'"),
+        (["power=1", "oil=[{id: 1, label: a}]", "then", "results.build=dun"], "'dun'"),
     ],
 )
 def test_mistakes(tick, words, message):

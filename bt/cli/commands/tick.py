@@ -1,15 +1,12 @@
 """One decision for these inputs, explained."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from bt.cli import options
 from bt.cli.mixups import expecting
-
-if TYPE_CHECKING:
-    from bt.runtime.agent import Agent
 
 
 @click.command()
@@ -35,19 +32,23 @@ def command(
     Give each input as NAME=VALUE, written as in a YAML file. NAME can also be `now`, or a key of the tree's
     memory to start from.
 
+    The word `then` starts another tick, and only the last is shown. After it, give what changes, and the game's
+    answers to commands as results.COMMAND=done or =failed.
+
     \b
     bt tick truck.yaml power=100 factories=1 labs=1 "oil=[{id: 4, distance: 3, threat_distance: 20}]"
+    bt tick truck.yaml power=900 factories=1 labs=1 oil=[] then power=20 results.build=done
     """
     from bt.cli.output import console, playing, print_json
+    from bt.cli.typed_ticks import play
     from bt.errors import TickError
     from bt.runtime.tree import load
 
     with expecting("tree", tree):
         loaded = load(tree, engine=engine, constants=constants)
     agent = loaded.agent(loaded.name, seed=seed or 0)
-    view, now = _prepare(agent, options.assignments(words))
     with playing(), suppress(TickError):  # the report tells of it
-        agent.tick(view, now)
+        play(agent, words)
     report, answers = agent.report(), [agent.why(node) for node in nodes]
     if as_json:
         print_json(report.to_dict() | ({"why": [why.to_dict() for why in answers]} if answers else {}))
@@ -57,27 +58,3 @@ def command(
             console().print("", why, sep="\n", soft_wrap=True)
     if report.error:
         click.get_current_context().exit(1)
-
-
-def _prepare(agent: "Agent", texts: dict[str, str]) -> tuple[dict[str, Any], Any]:
-    """Write the typed memory into the agent, and give the typed view and time."""
-    from bt.errors import Error
-    from bt.language.data import parse_value
-    from bt.language.types import NUMBER
-    from bt.matches.setup import unknown
-
-    declarations = agent.tree.definition.declarations
-    inputs = declarations.living_in("inputs")
-    view: dict[str, Any] = {name: None for name, variable in inputs.items() if variable.type.optional}
-    homes = {"inputs": view, "blackboard": agent.blackboard, "team": agent.team.blackboard}
-    now = parse_value(texts.pop("now"), NUMBER, "now") if "now" in texts else None
-    for name, text in texts.items():
-        if not (variable := declarations.variables.get(name)):
-            known = [other for other, variable in declarations.variables.items() if variable.home in homes]
-            raise unknown(f"{agent.tree.name} has no input", name, [*known, "now"])
-        if variable.home not in homes:
-            raise Error(f"{name} is a constant; change it with --set {name}={text}")
-        homes[variable.home][name] = parse_value(text, variable.type, name)
-    if missing := [f"  {name}=...  ({variable.type})" for name, variable in inputs.items() if name not in view]:
-        raise Error("\n".join([f"{agent.tree.name} also needs these inputs:", *missing]))
-    return view, now
