@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import z3
 
 from bt.language.definition import Node
+from bt.lowering.code import FAILURE
 from bt.review.proofs.logic import OUT_OF_TIME, Formula, Solver, all_of, any_of, negated, symbolic
 from bt.review.proofs.model import Model
 from bt.review.warnings.findings import Finding, Verdict
@@ -89,20 +90,26 @@ class Reach:
     def _cause(self, node: Node) -> str:
         """The fewest conditions on the way to it that contradict each other."""
         visits = self._model.visits
-        demands: dict[Node, Formula] = {}
+        demands: dict[str, Formula] = {}
         for one in node.path:
             for other in _earlier(one) if one.parent and one.parent.kind.key in ("selector", "sequence") else ():
                 if (applies := visits[other].applies) is not True:
-                    demands[other] = applies if _follows(one) else negated(applies)
-            demands[one] = all_of(*visits[one].tests)
-        demands = {one: demand for one, demand in demands.items() if demand is not True}
+                    demands |= {f"pass {_conditions(other)}": applies} if _follows(one) else self._failing(other)
+            demands[f"pass {_conditions(one)}"] = all_of(*visits[one].tests)
+        demands = {words: demand for words, demand in demands.items() if demand is not True}
         if not self._solver.refutes(*demands.values()):
             return "no inputs get past what comes before it"
-        for one in list(demands):
-            if self._solver.refutes(*(demand for other, demand in demands.items() if other is not one)):
-                del demands[one]
-        told = [_told(one, met=one in node.path or _follows(one)) for one in demands]
-        return f"no inputs {listing(told)}" if told else ""
+        for words in list(demands):
+            if self._solver.refutes(*(demand for other, demand in demands.items() if other != words)):
+                del demands[words]
+        return f"no inputs {listing(demands)}" if demands else ""
+
+    def _failing(self, rung: Node) -> dict[str, Formula]:
+        """What it takes for a rung to fail. Its conditions are named only if they are the whole story."""
+        visit = self._model.visits[rung]
+        if self._solver.refutes(visit.applies, visit.status == FAILURE, *self._model.theory.newcomer):
+            return {f"fail {_conditions(rung)}": negated(visit.applies)}
+        return {f"make '{rung.label}' (line {rung.place.line}) fail": visit.status == FAILURE}
 
 
 def _earlier(node: Node) -> list[Node]:
@@ -130,8 +137,8 @@ def _route(node: Node) -> str:
     return f" by way of {' > '.join(names)}"
 
 
-def _told(node: Node, *, met: bool) -> str:
+def _conditions(node: Node) -> str:
     keys = [key for key in ("if", "while", "check", "where") if key in node.written.values]
     what = " with ".join(f"`{node.line(key)}`" for key in keys) or f"the conditions of '{node.label}'"
     line = node.written.keys[keys[0]].line if keys else node.place.line
-    return f"{'pass' if met else 'fail'} {what} (line {line})"
+    return f"{what} (line {line})"

@@ -1,10 +1,10 @@
-"""From a solver's answer to a real tick, and to the command that plays it again."""
+"""From a solver's answer to real ticks, and to the command that plays them again."""
 
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -26,18 +26,32 @@ _EFFORT = 1_500_000
 
 
 @dataclass
-class Example:
-    """A new agent that has been given these values, and has ticked once without an error."""
+class Step:
+    """What one tick is given."""
 
     given: dict[Variable, Any]
-    """The inputs, the time, and any memory that is not at its starting value."""
+    """The inputs, the time, and any memory to set."""
+    results: dict[int, str] = field(default_factory=dict)
+
+
+@dataclass
+class Example:
+    """A new agent that has really ticked through these steps, without an error."""
+
+    steps: list[Step]
     agent: Agent
 
     @property
     def command(self) -> str:
-        words = [
-            f"{one.name}={_typed(value, one.type)}" for one, value in self.given.items() if one is not NOW or value
-        ]
+        words, known, names = list[str](), {NOW: 0}, dict[str, int]()
+        for step, tick in zip(self.steps, self.agent.history.replay(), strict=True):
+            words += ["then"] * bool(tick.number)
+            changed = {one: value for one, value in step.given.items() if one not in known or known[one] != value}
+            words += [f"{one.name}={_typed(value, one.type)}" for one, value in changed.items()]
+            named = {number: name for name, number in names.items() if name.isidentifier()}
+            words += [f"results.{named.get(number, number)}={result}" for number, result in step.results.items()]
+            known |= step.given | {NOW: step.given[NOW] + 1}
+            names |= {command.name: command.id for command in tick.plan.commands}
         return shlex.join(["bt", "tick", _tree_name(self.agent.tree.definition), *words])
 
 
@@ -50,20 +64,44 @@ class Examples:
         return Tree(self._model.definition, "fused")
 
     def of(self, wanted: Formula) -> Iterator[Example]:
-        """Ticks in which the model expects that to hold, plainest first. The caller sees whether it really does."""
+        """First ticks in which the model expects that to hold. The caller sees whether it really does."""
+        return self.opening(all_of(wanted, *self._model.theory.newcomer))
+
+    def opening(self, wanted: Formula) -> Iterator[Example]:
+        """As `of`, but the caller says how like a new agent the model must be. The plainest come first."""
+        model = self._model
+        lists = [model.before[one].number for one in model.inputs if one.type.form == "list"]
+        short = [length <= most for length in lists for most in (0, 1)]
+        for start in [self.starting(model.memory), *[True] * bool(model.memory)]:
+            for solver in self.solutions(all_of(wanted, start), short):
+                with suppress(Error, OverflowError):
+                    changed = [one for one in model.memory if not solver.holds(self.starting([one]))]
+                    yield self.play([Step(self.read(solver, model.inputs + changed))])
+
+    def solutions(self, wanted: Formula, wishes: Sequence[Formula]) -> Iterator[Solver]:
+        """Solvers that have found such a tick, granting what wishes they could; those likeliest to be real first."""
         model, theory = self._model, self._model.theory
-        starts = [self.starting(model.memory), *[True] * bool(model.memory)]
-        real = all_of(wanted, *theory.facts, *theory.newcomer, negated(any_of(*model.evaluator.faults)))
+        real = all_of(wanted, *theory.facts, negated(any_of(*model.evaluator.faults)))
         ideal, rounding = all_of(*theory.unrounded, *theory.ideal), all_of(*theory.rounding)
         tidy, products = all_of(*theory.tidy), all_of(*theory.products)
-        wishes = [(ideal, tidy), (ideal, tidy, products), (ideal, products), (ideal,), (rounding, products)]
-        for start in starts:
-            if Solver(theory.budget, real, start, rounding, effort=_EFFORT).refutes():
-                continue
-            for wish in dict.fromkeys(tuple(part for part in wish if part is not True) for wish in wishes):
-                if (solver := Solver(theory.budget, real, start, *wish, effort=_EFFORT)).possible():
-                    with suppress(Error, OverflowError):
-                        yield self._tick(solver)
+        if Solver(theory.budget, real, rounding, effort=_EFFORT).refutes():
+            return
+        guesses = [(ideal, tidy), (ideal, tidy, products), (ideal, products), (ideal,), (rounding, products)]
+        for guess in dict.fromkeys(tuple(part for part in guess if part is not True) for guess in guesses):
+            if (solver := Solver(theory.budget, real, *guess, effort=_EFFORT)).prefers(wishes):
+                yield solver
+
+    def read(self, solver: Solver, variables: Iterable[Variable]) -> dict[Variable, Any]:
+        """Their values before the tick, in the solver's answer."""
+        return {one: self._read(solver, self._model.before[one], one.type, like=one.value) for one in variables}
+
+    def play(self, steps: list[Step]) -> Example:
+        agent = self._tree.agent(self._tree.name)
+        for step in steps:
+            for one in step.given.keys() - self._model.inputs:
+                (agent.team if one.home == "team" else agent).blackboard[one.name] = step.given[one]
+            agent.tick({one.name: step.given[one] for one in self._model.inputs}, step.given[NOW], step.results)
+        return Example(steps, agent)
 
     def starting(self, memory: list[Variable]) -> Formula:
         return all_of(*(self.equal(self._model.before[one], one.value) for one in memory))
@@ -75,16 +113,6 @@ class Examples:
             if inner := value.at and value.at(self._model.evaluator.known(key)):
                 parts.append(self.equal(inner, item))
         return all_of(*parts)
-
-    def _tick(self, solver: Solver) -> Example:
-        model, agent = self._model, self._tree.agent(self._tree.name)
-        given = {one: self._read(solver, model.before[one], one.type) for one in model.inputs}
-        for one in model.memory:
-            if not solver.holds(self.starting([one])):
-                given[one] = self._read(solver, model.before[one], one.type, like=one.value)
-                (agent.team if one.home == "team" else agent).blackboard[one.name] = given[one]
-        agent.tick({one.name: given[one] for one in model.inputs}, given[NOW])
-        return Example(given, agent)
 
     def _read(self, solver: Solver, value: Value | None, kind: Type, like: Any = None) -> Any:
         """A value that no formula mentions may come back as anything, so each is brought within its type."""

@@ -10,10 +10,11 @@ from bt.language.expressions.terms import Term
 from bt.lowering.code import Constants
 from bt.lowering.emitter import Emitter
 from bt.record.tick import Tick
-from bt.review.proofs.examples import Examples
+from bt.review.proofs.examples import Example, Examples
 from bt.review.proofs.expressions import Where
 from bt.review.proofs.logic import Formula, Solver, all_of, any_of, negated
 from bt.review.proofs.model import Model
+from bt.review.proofs.stories import Stories
 from bt.review.warnings.findings import Verdict
 from bt.runtime.agent import Agent
 from bt.text import brief, listing
@@ -43,12 +44,16 @@ class Invariants:
         if name in self.proved:
             yield Verdict(term.place, "proved", question)
             return
-        for example in self._examples.of(all_of(self._assuming(list(self._terms)), self._broken[name])):
-            tick = example.agent.history.tick()
-            if self._is_fair(example.agent, tick) and (wrong := complaint(term, example.agent, tick)):
+        for example in self._attempts(self._assuming(list(self._terms)), self._broken[name]):
+            agent = example.agent
+            if self._is_fair(agent, agent.history.tick(0)) and (wrong := complaint(term, agent, agent.history.tick())):
                 yield Problem(term.place, f"{question} {wrong}", f"see: {example.command}")
                 return
         yield Verdict(term.place, "not decided", question, "there is no proof, but no tick was found that breaks it")
+
+    def _attempts(self, start: Formula, broken: Formula) -> Iterator[Example]:
+        yield from self._examples.of(all_of(start, broken))
+        yield from Stories(self._model, self._examples).of(start, broken)
 
     def _is_fair(self, agent: Agent, tick: Tick) -> bool:
         """Whether the tick began with a new agent's memory, or with memory that no invariant rules out."""
@@ -95,9 +100,10 @@ def complaint(term: Term, agent: Agent, tick: Tick) -> str | None:
     emitter.homes |= {variable: constant(value) for variable, value in values.items()}
     code = emitter.emit(term).replace("$", "")
     shown = f", with {listing(f'{one.name} = {brief(value)}' for one, value in values.items())}" * bool(values)
+    after = f"after {tick.number + 1} ticks" if tick.number else "after a tick"
     agent.steps = 0
     try:
         holds = constant.run(f"holds = lambda agent, now: {code}")["holds"](agent, tick.now)
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-        return f"cannot be worked out after a tick{shown}: {error}"
-    return None if holds else f"is false after a tick{shown}"
+        return f"cannot be worked out {after}{shown}: {error}"
+    return None if holds else f"is false {after}{shown}"

@@ -158,6 +158,20 @@ class Solver:
         self.model = self._solver.model() if answer == z3.sat else None
         return None if answer == z3.unknown else bool(answer == z3.sat)
 
+    def prefers(self, wishes: Iterable[Formula], *needs: Formula) -> bool:
+        """As `possible`, and `model` then grants as many of the wishes as it can, the earliest first."""
+        wishes = list(wishes)
+        if wishes and self.possible(*needs, *wishes):
+            return True
+        if not self.possible(*needs):
+            return False
+        granted, best = list(needs), self.model
+        for wish in wishes:
+            if self.holds(wish) or self.possible(*granted, wish):
+                granted, best = [*granted, wish], self.model
+            self.model = best
+        return True
+
     def refutes(self, *formulas: Formula) -> bool:
         return self.possible(*formulas) is False
 

@@ -17,7 +17,7 @@ from bt.nodes.kinds.set import Set
 from bt.nodes.modifiers.score import Score
 from bt.review.proofs.functions import best_of
 from bt.review.proofs.logic import Budget, Formula, Number, all_of, any_of, choose, implies, is_whole, negated, symbolic
-from bt.review.proofs.state import State, Visit
+from bt.review.proofs.state import Ending, State, Visit
 from bt.review.proofs.values import NONE, either, with_entry
 
 Inner = Callable[[Formula], Number]
@@ -138,6 +138,7 @@ class Model(State):
             return SUCCESS
         # It may end at once, so that what follows is not thought to need other inputs just because it must wait.
         ends, rejected = self.theory.unknown_bool(for_newcomer=False), self.theory.unknown_bool()
+        visit.ending = Ending(kind.until, self.where(when), ends, rejected)
         return choose(ends, choose(rejected, FAILURE, SUCCESS), RUNNING)
 
     def _wait(self, kind: Any, visit: Visit, when: Formula) -> Number:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bt.language.declarations import Variable
 from bt.language.definition import Definition, Node
@@ -12,6 +13,15 @@ from bt.lowering.code import FAILURE, RUNNING, SUCCESS
 from bt.review.proofs.expressions import NOW, Evaluator, Ordering, Where
 from bt.review.proofs.logic import Budget, Formula, Number, Theory, all_of, choose
 from bt.review.proofs.values import Value, either
+
+
+class Ending(NamedTuple):
+    """How a lasting command stops."""
+
+    until: Term
+    where: Where
+    ends: Formula
+    rejected: Formula
 
 
 @dataclass(eq=False)
@@ -32,6 +42,7 @@ class Visit:
     """The comparisons in those."""
     opening: "list[Visit]" = field(default_factory=list)
     """The children that must apply before it does anything."""
+    ending: Ending | None = None
 
     @property
     def guards(self) -> "list[Visit]":

@@ -201,4 +201,8 @@ def _collection(theory: Theory, kind: Type, length: Number) -> Value:
         return Value(COLLECTION, length, at)
     theory.ideal.append(length <= LONGEST_FOLLOWED)
     theory.tidy.append(length <= _ITEMS_NAMED)
+    if (kind.element.fields or {}).get("id", ANY).scalar:
+        items = (at(numeric(position)) for position in range(_ITEMS_NAMED))
+        ids = [item.at(known(theory, "id")) for item in items if item and item.at]
+        theory.tidy.append(any_of(length < _ITEMS_NAMED, negated(same(*filter(None, ids)))))
     return Value(COLLECTION, length, at, sample)

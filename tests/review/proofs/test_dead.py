@@ -91,6 +91,18 @@ def test_a_rung_that_opens_with_checks_is_reported_at_its_own_line(proofs):
     assert problem.hint == "no inputs fail `if: x < 10` (line 4) and pass `check: x < 5` (line 6)"
 
 
+def test_the_cause_does_not_blame_conditions_that_are_only_part_of_it(proofs):
+    [problem] = proofs("""
+        inputs: {food: number, gold: number}
+        root:
+          selector:
+            - {name: Eat, if: food < 30, sequence: [command: eat, check: gold > 0]}
+            - {name: Beg, if: food < 10 and gold > 0, command: beg}
+            - command: rest
+    """).problems
+    assert problem.hint == "no inputs make 'Eat' (line 4) fail and pass `if: food < 10 and gold > 0` (line 5)"
+
+
 def test_a_subtree_that_serves_callers_by_its_arguments_is_no_finding(proofs):
     findings = proofs("""
         root: {sequence: [{use: act, with: {bold: true}}, {use: act, with: {bold: false}}]}

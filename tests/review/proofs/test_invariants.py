@@ -57,14 +57,43 @@ def test_one_that_is_true_only_without_rounding_is_not_proved(proofs):
     assert "proved" not in answers(proofs(tree))
 
 
-def test_a_branch_that_resumes_is_not_held_to_its_if(proofs):
-    findings = proofs("""
-        inputs: {x: int}
-        blackboard: {a: 0}
-        invariants: {A: a >= 0}
-        root: {if: x > 0, sequence: [wait: 1, set: {a: x}]}
-    """)
-    assert answers(findings) == ["not decided"]
+LATER = """
+types: {Site: {id: int, size: int}}
+inputs: {x: int, sites: "list[Site]"}
+blackboard: {a: 0}
+invariants: {A: a >= 0}
+root: %s
+"""
+
+
+@pytest.mark.parametrize(
+    ("root", "ticks"),
+    [
+        ("{sequence: [{command: go, until: done}, set: {a: -1}]}", 2),
+        ("{sequence: [{command: go, until: done}, {command: go on, until: done}, wait: 500, set: {a: x}]}", 4),
+        ("{selector: [{command: go, until: done}, set: {a: -1}]}", 2),
+        ("{if: x > 0, sequence: [wait: 1, set: {a: x}]}", 2),
+        ("{if: x < 50, sequence: [{command: heal, until: x > 85}, set: {a: -1}]}", 2),
+        ("{sequence: [{command: go, until: elapsed >= 30}, set: {a: -1}]}", 2),
+        ("{selector: [{cooldown: 5, command: fire}, set: {a: -1}]}", 2),
+        ("{selector: [{once: true, command: greet}, set: {a: -1}]}", 2),
+        ("{selector: [{timeout: 20, command: go, until: 'false'}, set: {a: -1}]}", 2),
+        ("{pick: s in sites, where: s.size > 5, then: {sequence: [wait: 2, set: {a: 5 - s.size}]}}", 2),
+    ],
+)
+def test_a_counterexample_may_take_several_ticks(proofs, paste, root, ticks):
+    [error] = proofs(LATER % root).errors
+    assert error.message.startswith(f"the invariant 'A' is false after {ticks} ticks, with a = -")
+    report = json.loads(paste(error, "--json"))
+    assert (report["tick"], report["memory"]["a"] < 0) == (ticks - 1, True)
+
+
+def test_an_example_has_the_shortest_lists_and_no_id_twice(proofs, paste):
+    [error] = proofs(LATER % "{set: {a: -x}}").errors
+    assert json.loads(paste(error, "--json"))["inputs"]["sites"] == []
+    [error] = proofs(LATER % "{if: len(sites) > 1, set: {a: -1}}").errors
+    one, other = json.loads(paste(error, "--json"))["inputs"]["sites"]
+    assert one["id"] != other["id"]
 
 
 def test_a_python_action_may_write_anything(proofs, monkeypatch):
