@@ -75,17 +75,7 @@ class Match:
         """Play one turn."""
         if self._closed:
             raise Error(f"the match {self.setup.name} is closed")
-        report, self._in_turn = TurnReport(self.turn, self.world.now), True
-        for side, roles in self._roster.trees.items():
-            if roles:
-                self._play_side(side, report)
-        for dead in [seat for seat in self.seats.values() if seat.seen != self.turn]:
-            self._dismiss(dead, report)  # it has nothing left to cancel
-        for actor, command, result in self.world.end_turn():
-            if seat := self.seats.get(actor):
-                seat.results[command] = result
-        self._errors += report.errors[: _ERRORS_KEPT - len(self._errors)]
-        self.turn, self._in_turn = self.turn + 1, False
+        report = self._play_turn()
         for observer in self.observers:
             observer(report)
         return report
@@ -120,6 +110,20 @@ class Match:
         self.close()
 
     # A turn
+
+    def _play_turn(self) -> TurnReport:
+        report, self._in_turn = TurnReport(self.turn, self.world.now), True
+        for side, roles in self._roster.trees.items():
+            if roles:
+                self._play_side(side, report)
+        for dead in [seat for seat in self.seats.values() if seat.seen != self.turn]:
+            self._dismiss(dead, report)  # it has nothing left to cancel
+        for actor, command, result in self.world.end_turn():
+            if seat := self.seats.get(actor):
+                seat.results[command] = result
+        self._errors += report.errors[: _ERRORS_KEPT - len(self._errors)]
+        self.turn, self._in_turn = self.turn + 1, False
+        return report
 
     def _play_side(self, side: str, report: TurnReport) -> None:
         roles, seats, turn = self._roster.trees[side], self.seats, self.turn

@@ -3,14 +3,17 @@
 import os
 from contextlib import ExitStack
 from importlib.metadata import EntryPoint, entry_points
+from typing import Any
 
-from bt.errors import Error
+from bt.errors import Error, SaveError
 from bt.matches import Match, Setup, load_setup
 from bt.matches.building import WorldFactory, check_roles, world_arguments
 from bt.matches.cast import load_cast
-from bt.matches.saves import read_save
+from bt.matches.saves import SavedMatch, read_save
 from bt.matches.setup import unknown
+from bt.matches.world import Saveable
 from bt.runtime.tree import Tree
+from bt.worlds.saving import ResumedMatch
 
 ENTRY_POINTS = "bt.worlds"
 
@@ -66,9 +69,16 @@ def start_match(
 
 def resume_match(path: str | os.PathLike[str], *, engine: str = "py_trees", history: int = 32) -> Match:
     """Carry on from a file written by `match.save(path)`, with the trees as they are now."""
-    saved = read_save(path)
+    return restore_match(read_save(path), engine=engine, history=history)
+
+
+def restore_match(saved: SavedMatch, **options: Any) -> Match:
+    """`options` are those of `Match`."""
+    world = find_world(name := saved.setup.world)
+    if isinstance(world, type) and not issubclass(world, Saveable):  # building it might start a game
+        raise SaveError(f"a match in the world {name} cannot be saved")
     with ExitStack() as on_failure:
-        match = on_failure.enter_context(start_match(saved.setup, engine=engine, history=history))
+        match = on_failure.enter_context((ResumedMatch if name in _SHIPPED else Match)(saved.setup, world, **options))
         match.restore(saved)
         on_failure.pop_all()
     return match

@@ -1,14 +1,22 @@
 """A taste of `python -m tools.fuzz`, and the faults that it has found."""
 
+import json
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from random import Random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 from py_trees.common import Status
 
 import bt
+from bt.matches import Setup
+from bt.matches.saves import SavedMatch
+from bt.record.page import Fault
 from bt.state.saves import seal
+from bt.worlds import restore_match, resume_match, start_match
 from tools.fuzz.targets import TARGETS
 
 WAITING = "root: {command: go, until: done}"
@@ -85,6 +93,43 @@ def test_a_forged_bill_does_not_stall_the_tick(load):
         root: {split: 1, among: [{wallet: cash, share: 1, buy: it, price: 1, then: {command: go}}]}
     """)
     assert forged(tree, "bills", [[1, 2**62, 1, False]]).tick(results={1: "done"}).commands
+
+
+@pytest.mark.parametrize(
+    ("match", "path", "value"),
+    [
+        ("skirmish", ["wells"], 10**9),
+        ("skirmish", ["players", 1, "name"], "green"),
+        ("battle", ["units", "1", "kind"], "raft"),
+        ("battle", ["height"], 2**62),
+        ("empire-duel", ["realms", "red", "studying"], {"weapon": 2**62}),
+        ("empire-duel", ["realms", "red", "research"], {}),
+    ],
+)
+def test_a_forged_match_is_a_save_error(tmp_path, match, path, value):
+    with start_match(match, engine="fused") as played:
+        played.save(file := tmp_path / "match.json")
+    data = json.loads(file.read_text())["data"]
+    reduce(getitem, path[:-1], data["world"])[path[-1]] = value
+    file.write_text(json.dumps(seal("match", data)))
+    with pytest.raises(bt.SaveError), resume_match(file, engine="fused") as resumed:
+        resumed.play(2)
+
+
+def test_a_save_cannot_start_a_world_that_has_no_saves(monkeypatch):
+    class Unsaveable:
+        def __init__(self, sides, seed):
+            pytest.fail("it was started")
+
+    monkeypatch.setattr("bt.worlds._registered", {"other": Unsaveable})
+    saved = SavedMatch(Setup("forged", "other", {}), 0, None, {}, [], {}, [])
+    with pytest.raises(bt.SaveError, match="cannot be saved"):
+        restore_match(saved)
+
+
+def test_a_recorded_fault_must_have_a_message():
+    with pytest.raises(msgspec.ValidationError):
+        msgspec.convert([0, "", []], Fault)
 
 
 def test_a_recorded_action_whose_command_is_malformed_is_refused(load):

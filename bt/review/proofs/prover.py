@@ -25,18 +25,18 @@ def prove(paths: Iterable[str | os.PathLike[str]], seconds: float = 8) -> Findin
     verdicts: set[Verdict] = set()
 
     def inspect(definition: Definition) -> list[Problem]:
-        answers = list(_answers(definition, Budget(seconds)))
-        verdicts.update(one for one in answers if isinstance(one, Verdict))
+        found = list(answers(definition, Budget(seconds)))
+        verdicts.update(one for one in found if isinstance(one, Verdict))
         told = {one.place for one in flow_mistakes(definition) if one.code == "unreachable"}
-        news = (one for one in answers if isinstance(one, Finding) and one.place not in told)
-        return [*Silences(definition).filter(news), *(one for one in answers if isinstance(one, Problem))]
+        news = (one for one in found if isinstance(one, Finding) and one.place not in told)
+        return [*Silences(definition).filter(news), *(one for one in found if isinstance(one, Problem))]
 
     findings = check(paths, (warnings_of, inspect))
     findings.verdicts = sorted(verdicts)
     return findings
 
 
-def _answers(definition: Definition, budget: Budget) -> Iterator[Answer]:
+def answers(definition: Definition, budget: Budget) -> Iterator[Answer]:
     def attempt(work: Callable[[], Iterator[Answer]], share: float, place: Place, question: str) -> Iterator[Answer]:
         budget.allot(share)
         try:

@@ -35,6 +35,7 @@ CORES = (("battleship", "battleship", "carrier", "cruiser"), ("transport", "tran
 
 WIDTH, LANE = 96, 26
 """The field is one lane high for each task force of a side."""
+MOST_FORCES, MOST_IN_A_RING = 50, 24
 PLANET_INSET, START_INSET = 5, 18
 ORBIT, HOME_WATERS = 5, 20
 GARRISON = 100

@@ -113,7 +113,7 @@ class Fleet(Struct):
 
 class State(Struct):
     seed: int
-    height: int
+    height: Annotated[int, Meta(ge=1, le=rules.MOST_FORCES * rules.LANE)]
     fleets: dict[str, Fleet] = {}
     units: dict[int, Unit] = {}
     turn: int = 0

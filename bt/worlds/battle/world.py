@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import msgspec
-
 from bt.matches.world import Actor, Answer, Piece, Rejected
 from bt.plan import Command
 from bt.worlds.battle import commands, rules
@@ -12,8 +10,7 @@ from bt.worlds.battle.muster import muster
 from bt.worlds.battle.state import Point, State, Temperament, Unit
 from bt.worlds.battle.turn import Turn
 from bt.worlds.battle.views import Scene, UnitView, office_view
-
-_MOST_FORCES, _MOST_IN_A_RING = 50, 24
+from bt.worlds.saving import as_data, from_data
 
 
 class Battle:
@@ -34,9 +31,9 @@ class Battle:
     ) -> None:
         if len(sides) != 2:
             raise ValueError(f"a battle needs two sides, not {len(sides)}")
-        _check_count("task_forces", task_forces, 1, _MOST_FORCES)
-        _check_count("escorts", escorts, 0, _MOST_IN_A_RING)
-        _check_count("pickets", pickets, 0, _MOST_IN_A_RING)
+        _check_count("task_forces", task_forces, 1, rules.MOST_FORCES)
+        _check_count("escorts", escorts, 0, rules.MOST_IN_A_RING)
+        _check_count("pickets", pickets, 0, rules.MOST_IN_A_RING)
         self._state = State(seed, task_forces * rules.LANE)
         for side in sides:
             given, led = (side_settings or {}).get(side, Temperament()), "leader" in (roles or {}).get(side, ())
@@ -106,13 +103,10 @@ class Battle:
         }
 
     def save(self) -> Any:
-        return msgspec.json.decode(msgspec.json.encode(self._state))
+        return as_data(self._state)
 
     def restore(self, saved: Any) -> None:
-        try:
-            self._state = msgspec.convert(saved, State, str_keys=True)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"this is not a saved battle: {error}") from None
+        self._state = from_data(saved, State, "battle")
         self._index()
 
     def _ships(self, side: str) -> list[Unit]:

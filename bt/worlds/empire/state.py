@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from math import hypot
 from random import Random
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bt.worlds.empire import rules
 from bt.worlds.empire.rules import Field, Ship
 
-Tech = dict[Field, float]
+_IN_BOUNDS = Meta(ge=0, le=100_000)  # far beyond any game; a forged save could otherwise stall a turn
+Tech = dict[Field, Annotated[float, _IN_BOUNDS]]
 
 
 class Sliders(Struct, frozen=True, forbid_unknown_fields=True):
@@ -134,9 +135,9 @@ class Realm(Struct):
     tech: Tech
     designs: dict[Ship, Tech]
     funding: dict[Field, int]
-    research: Tech
+    research: dict[Field, float]
     """BC put into each field and not yet used."""
-    studying: dict[Field, int] = {}
+    studying: dict[Field, Annotated[int, _IN_BOUNDS]] = {}
     """The level that each field is working towards."""
     minerals: float = rules.STARTING_MINERALS
     shipyards: int = 1
@@ -158,7 +159,7 @@ class Realm(Struct):
 class Galaxy(Struct):
     seed: int
     last_turn: int
-    width: int
+    width: Annotated[int, Meta(ge=1, le=1000)]
     stars: dict[str, Star]
     realms: dict[str, Realm]
     stacks: list[Stack] = []

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 
-from bt.errors import Error, SaveError
+from bt.errors import Error
 from bt.matches.world import Actor, Answer, Piece, Stale
 from bt.plan import Command
 from bt.worlds.empire import diplomacy, economy, rules, sight, war
@@ -15,6 +14,7 @@ from bt.worlds.empire.creation import MOST_EMPIRES, MOST_STARS, Leader, create
 from bt.worlds.empire.orders import read_order
 from bt.worlds.empire.state import Galaxy, Stack, average
 from bt.worlds.empire.views import OFFICES
+from bt.worlds.saving import as_data, from_data
 
 
 class Empire:
@@ -118,13 +118,10 @@ class Empire:
         }
 
     def save(self) -> Any:
-        return msgspec.json.decode(msgspec.json.encode(self._galaxy))
+        return as_data(self._galaxy)
 
     def restore(self, saved: Any) -> None:
-        try:
-            self._galaxy = msgspec.convert(saved, Galaxy)
-        except msgspec.ValidationError as error:
-            raise SaveError(f"this is not a saved empire game: {error}") from None
+        self._galaxy = from_data(saved, Galaxy, "empire game")
         self._begin_turn()
 
     def _begin_turn(self) -> None:

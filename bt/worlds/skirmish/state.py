@@ -1,9 +1,9 @@
 """Everything that changes during a match. It is all plain data, which is what a save holds."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from bt.matches.world import Answer
 from bt.worlds.rts.fog import Memory
@@ -11,7 +11,7 @@ from bt.worlds.rts.orders import Order
 from bt.worlds.rts.snapshot import UNITS, Thing
 from bt.worlds.rts.survey import Point
 from bt.worlds.skirmish import rules
-from bt.worlds.skirmish.land import on_map
+from bt.worlds.skirmish.land import BASE_WELLS, MAX_WELLS, on_map
 
 
 class Job(Struct):
@@ -164,7 +164,7 @@ class Player(Struct):
 
 class State(Struct):
     seed: int
-    wells: int
+    wells: Annotated[int, Meta(ge=BASE_WELLS, le=MAX_WELLS)]
     fog: bool
     players: tuple[Player, Player]
     turn: int = 0

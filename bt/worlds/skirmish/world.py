@@ -5,12 +5,11 @@ from math import isfinite
 from random import Random
 from typing import Any, Literal
 
-import msgspec
-
 from bt.matches.world import Actor, Answer, Piece
 from bt.plan import Command
 from bt.worlds.rts.side import PRODUCTS, Side
 from bt.worlds.rts.snapshot import SYMBOLS
+from bt.worlds.saving import as_data, from_data
 from bt.worlds.skirmish import combat, rules
 from bt.worlds.skirmish.jobs import free_plot, give_job, position
 from bt.worlds.skirmish.land import BASE_WELLS, MAX_WELLS, Land, from_seat
@@ -120,13 +119,10 @@ class Skirmish:
         }
 
     def save(self) -> Any:
-        return msgspec.json.decode(msgspec.json.encode(self._state))
+        return as_data(self._state)
 
     def restore(self, saved: Any) -> None:
-        try:
-            state = msgspec.convert(saved, State)
-        except msgspec.ValidationError as error:
-            raise ValueError(f"this is not a saved skirmish: {error}") from None
+        state = from_data(saved, State, "skirmish")
         self._state, self._land = state, Land(state.seed, state.wells)
         self._begin_turn()
 

@@ -206,5 +206,5 @@ def test_the_forecast_agrees_with_the_game():
 def test_bad_sides_and_saves_are_refused():
     with pytest.raises(bt.Error, match="2 to 8 empires"):
         Empire(list("abcdefghi"))
-    with pytest.raises(bt.SaveError, match="not a saved empire"):
+    with pytest.raises(ValueError, match="not a saved empire"):
         Empire(["a", "b"]).restore(json.loads('{"seed": "x"}'))

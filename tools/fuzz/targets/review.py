@@ -1,0 +1,34 @@
+"""Damaged trees that still load, which are then proved, drawn and compared."""
+
+import json
+from pathlib import Path
+from random import Random
+from xml.etree.ElementTree import fromstring
+
+from bt.review.diffs import diff
+from bt.review.pictures import render
+from bt.review.proofs.logic import Budget
+from bt.review.proofs.prover import answers
+from tools.fuzz.mutators import expression
+from tools.fuzz.targets.base import (
+    Target,
+    damage_text,
+    dump,
+)
+
+
+class Review(Target):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.texts = {path: path.read_bytes() for path in self.drawn_trees(200)}
+
+    def run(self, random: Random) -> None:
+        original, donor = random.choices(list(self.texts), k=2)
+        text = damage_text(self.texts[original], self.texts[donor], random)
+        invariant = random.choice(["count < 2", expression(["count", "notes", "a", "things", "shared"], 2, random)])
+        (path := self.folder / "damaged.yaml").write_bytes(text + b"\n" + dump({"invariants": {"it": invariant}}))
+        tree = self.load(path, random)
+        changes = diff(self.load(original, random), tree)
+        str(changes), json.dumps(changes.to_dict()), changes.drawing.to("dot"), render(tree).to("mmd")
+        fromstring(render(tree).to("svg"))
+        list(map(str, answers(tree.definition, Budget(1))))
