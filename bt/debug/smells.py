@@ -118,18 +118,28 @@ class _Dithering:
         run, timed = self._run, any(key in visit.node.written.values for visit in tick.path for key in _TIMERS)
         too_many = len(self._branches) == _BRANCHES and self._doing not in self._branches
         if not run or timed or too_many or tick.number - run.last_tick > _BRIEF_STAY:
-            run = self._run = Smell("dithering", self._agent, tick.number, tick.number, 0, _handle(tick.doing[-1]))
+            node = _handle(tick.doing[_parting(self._doing, [before])])
+            run = self._run = Smell("dithering", self._agent, tick.number, tick.number, 0, node)
             self._branches = {before: None}
         self._branches[self._doing] = None
         run.count, run.last_tick = run.count + 1, tick.number
-        branches = listing(dict.fromkeys(f"'{one[-1]}'" for one in self._branches))
+        branches = listing(dict.fromkeys(f"'{one[_parting(one, self._branches)]}'" for one in self._branches))
         run.text = f"switched between {branches} {run.count} times in {counted(tick.number - run.tick + 1, 'tick')}"
         if run.count == 2:
             self.episodes.append(run)
 
 
+def _parting(branch: tuple[str, ...], branches: Iterable[tuple[str, ...]]) -> int:
+    """The position of its first name that tells it from the others. They may well end in the same subtree."""
+    others = [other for other in branches if other != branch]
+    apart = (n for n in range(len(branch)) if all(other[: n + 1] != branch[: n + 1] for other in others))
+    return next(apart, -1)
+
+
 def _ran_its_course(tick: Tick) -> bool:
     """Whether an action that took time came to its own end."""
+    if any(tick.results.get(command.id) == "done" for command in tick.plan.cancelled):
+        return True  # as when a picked enemy dies, which halts the attack before it hears the answer
     return any(_is_action(one) and not one.started and _finished(one) for one in tick.visits)
 
 

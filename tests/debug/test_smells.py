@@ -51,6 +51,27 @@ def test_slow_timed_and_finished_changes_are_not_dithering(smells):
     assert smells(LASTING, "xx.." * 10, lambda command, age: "done" if age == 1 else None) == []
 
 
+def test_branches_that_end_in_one_subtree_are_named_where_they_part(smells):
+    tree = """
+        inputs: {hurt: bool}
+        root: {selector: [{name: Flee, if: hurt, use: go}, {name: Charge, use: go}]}
+        subtrees: {go: {name: Walk, command: walk}}
+    """
+    assert smells(tree, ".x" * 4) == [("dithering", 1, 7, "switched between 'Charge' and 'Flee' 7 times in 7 ticks")]
+
+
+def test_going_back_to_work_after_each_kill_is_not_dithering(smells):
+    tree = """
+        inputs: {hurt: bool}
+        root:
+          selector:
+            - {name: Shoot, pick: "foe in ([1] if hurt else [])", then: {command: shoot, until: done}}
+            - {name: March, command: march, until: done}
+    """
+    assert smells(tree, "x." * 10, lambda one, age: "done" if one.name == "shoot" and age == 1 else None) == []
+    assert [kind for kind, *_ in smells(tree, "x." * 10)] == ["dithering"]
+
+
 @pytest.mark.parametrize("tree", [LASTING, INSTANT])
 def test_repeated_rejections(smells, tree):
     [(kind, tick, _, text)] = smells(tree, "." * 8, lambda command, age: "failed: no ammo" if age == 1 else None)
