@@ -18,6 +18,8 @@ subtrees:
     selector:
       - name: At war
         if: is_war(treaty)
+        silence:
+          interrupts: Once there is a war, the preparations for one are over.
         sequence:
           - use: war_weariness
           - if: weary

@@ -57,6 +57,8 @@ class Estimator:
         parts = [self.bounds(argument) for argument in term.args]
         if term.op == "call":
             return _of_call(term.value.function.name, parts) if not term.value.options else Bounds()
+        if term.op == "%" and term.type.form == "int" and parts[1].low > 0:
+            return Bounds(0, parts[1].high - 1)
         return _of_operator(term.op, parts)
 
 

@@ -1,11 +1,13 @@
 """Warnings about the order of nodes."""
 
+import inspect
 from collections.abc import Iterator
 from itertools import pairwise
 
 from bt.language.declarations import Variable
 from bt.language.definition import Definition, Node
 from bt.nodes.kinds.command import Command
+from bt.nodes.kinds.do import Do
 from bt.nodes.kinds.selector import Selector
 from bt.nodes.kinds.set import Set
 from bt.review.outcomes import FAILS, SUCCEEDS, Outcomes
@@ -80,8 +82,18 @@ def _interruptions(selector: Node, outcomes: Outcomes) -> Iterator[Finding]:
                 hint = "make it last with 'until', let it fall through with 'result: failure', or use 'memory: true'"
                 yield Finding("interrupts", rung.place, message, hint, [rung, lasting, selector])
         nodes = list(rung.walk())
-        lasting = next((node for node in nodes if isinstance(node.kind, Command) and node.kind.until), lasting)
+        lasting = next((node for node in nodes if _loses_work(node, rung)), lasting)
         watched.update(*(variables_read(node, but=("set", "say")) for node in nodes))
+
+
+def _loses_work(node: Node, rung: Node) -> bool:
+    """Whether it lasts, and a halt would undo something. A `wait` that nothing follows is only idling."""
+    if isinstance(node.kind, Do):
+        return inspect.isgeneratorfunction(node.kind.action.target) or node.kind.action.makes_behaviours
+    if node.kind.key == "wait":
+        steps = ((one, one.parent) for one in node.path[len(rung.path) :] if one.parent)
+        return any(above.kind.key in ("sequence", "ladder") and one is not above.children[-1] for one, above in steps)
+    return isinstance(node.kind, Command) and bool(node.kind.until)
 
 
 def _done_at_once(node: Node, outcomes: Outcomes) -> Iterator[Node]:

@@ -25,7 +25,7 @@ def missing_members(definition: Definition) -> Iterator[Finding]:
             gaps = [one for one in members if any(isinstance(table, dict) and one not in table for table in tables)]
             # A table that leaves out most of a long enum is partial on purpose.
             if 0 < len(gaps) <= max(_FEW, len(members) / 2) and (gaps := guards.left_open(gaps, key, node)):
-                message = f"{name} has no entry for {listing(gaps, 'or')}, which {key.text} can be"
+                message = f"{holder.text} has no entry for {listing(gaps, 'or')}, which {key.text} can be"
                 hint = f"add what is missing, or write get({holder.text}, {key.text}, DEFAULT)"
                 yield Finding("missing-member", term.place, message, hint, [node], name)
 

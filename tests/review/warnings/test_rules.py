@@ -53,6 +53,9 @@ def codes(write):
         ("kind == a and kind == b", "always-false"),
         ("n == 2.5", "always-false"),
         ("n % 4 == 7", "always-false"),
+        ("n % 4 < 4", "always-true"),
+        ("x % 4 < 3.5", None),
+        ("x > n % 10 // 10", "always-zero"),
         ("x > 1 // 2", "always-zero"),
         ("x > pct // HIGH", "always-zero"),
         ("PART[kind] > x", "missing-member"),
@@ -103,6 +106,9 @@ def test_expressions(codes, expression, code):
         ("ladder: [{sequence: [{command: go}, {check: flag}, {command: stop}]}]", None),
         (f"selector: [{{if: flag, command: go}}, {{if: x > 1, wait: 1}}, {LASTING}]", "interrupts"),
         (f"selector: [{{sequence: [{{check: flag}}, {{command: go}}]}}, {LASTING}]", "interrupts"),
+        ("selector: [{if: flag, command: go}, {sequence: [{wait: 5}, {command: fire}]}]", "interrupts"),
+        ("selector: [{if: flag, command: go}, {sequence: [{command: fire}, {wait: 5}]}]", None),
+        ("sequence: [{selector: [{if: flag, command: go}, {wait: 5}]}, {command: fire}]", None),
         (f"memory: true, selector: [{{if: flag, command: go}}, {LASTING}]", None),
         (f"selector: [{{check: flag}}, {LASTING}]", None),
         (f"selector: [{{once: true, command: hello}}, {LASTING}]", None),
@@ -141,6 +147,15 @@ def test_shapes(codes, root, code):
 )
 def test_declarations(codes, more, root, expected):
     assert codes(root, more) == expected
+
+
+def test_a_python_action_is_lasting_if_it_is_a_generator(codes, monkeypatch):
+    def haul():
+        yield
+
+    monkeypatch.setattr("bt.runtime.registry._actions", {"haul": haul, "nod": lambda: None})
+    assert codes("{selector: [{if: flag, command: go}, {do: haul}]}") == ["interrupts"]
+    assert codes("{selector: [{if: flag, command: go}, {do: nod}]}") == []
 
 
 def test_a_variant_may_switch_a_rule_off_with_a_constant(write):

@@ -4,6 +4,7 @@ extends: ../diplomat.yaml
 include: memory.yaml
 silence:
   dead-rung: The general declares the wars, so the rung that would start one never gets past its check.
+  interrupts: For the same reason, it has no preparations for war to interrupt.
 
 root:
   selector:
