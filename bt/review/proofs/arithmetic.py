@@ -11,6 +11,7 @@ from typing import Any
 
 import z3
 
+from bt.language.expressions.functions import power
 from bt.language.values import WHOLE
 from bt.review.proofs.logic import (
     Formula,
@@ -71,6 +72,22 @@ class Arithmetic:
             return number
         number = symbolic(number)
         return self._near(number, magnitude(number), _COARSELY, exact_if=_below(WHOLE - 1, number))
+
+    def power(self, base: Number, exponent: Number) -> Number:
+        """Libraries round a power in their own ways, so only its sign is sure."""
+
+        def make() -> Number:
+            theory, even = self._theory, is_fixed(exponent) and exponent % 2 == 0
+            result = theory.unknown_number(whole=False)
+            theory.facts.append(implies(even or symbolic(base) >= 0, result >= 0))
+            if is_fixed(exponent) and exponent in (2, 3):
+                theory.ideal.append(result == z3.Product([symbolic(base)] * int(exponent)))
+            return result
+
+        if is_fixed(base, exponent):
+            with suppress(ArithmeticError, ValueError):
+                return power(base, exponent)
+        return self._theory.once(make, "**", base, exponent)
 
     def _rounded(self, op: str, left: Number, right: Number) -> Number:
         true, tame = self._true(op, left, right), _below(_EXACT, left, right)
@@ -141,7 +158,9 @@ class Arithmetic:
         true = implies(right > 0, result == (quotient if op == "//" else left - quotient * right))
         if whole:
             facts = theory.facts if _is_numeral(right) else theory.products
-            facts.append(implies(_below(_EXACT, left, right), true))
+            # A remainder is exact however large the number; a quotient may have been rounded.
+            exact = _below(_EXACT, right) if op == "%" and _is_numeral(right) else _below(_EXACT, left, right)
+            facts.append(implies(exact, true))
         else:
             theory.ideal.append(true)
         return result

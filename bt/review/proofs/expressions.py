@@ -62,7 +62,7 @@ class Evaluator:
 
     def value(self, term: Term, where: Where) -> Value:
         self.theory.budget.left()
-        name = "arithmetic" if term.op in ("+", "-", "*", "/", "//", "%") else term.op
+        name = "arithmetic" if term.op in ("+", "-", "*", "/", "//", "%", "**") else term.op
         rule = getattr(self, f"_{name}", None)
         return (rule and rule(term, where)) or self.unknown(term.type)
 
@@ -132,6 +132,8 @@ class Evaluator:
         if not term.type.numeric:
             return None
         left, right = (self._number(operand, where) for operand in term.args)
+        if term.op == "**":
+            return numeric(self.arithmetic.power(left, right))
         if term.op in ("/", "//", "%"):
             self._raises(right == 0, where)
         return numeric(self.arithmetic.apply(term.op, left, right))
