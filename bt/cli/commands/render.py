@@ -66,7 +66,8 @@ def command(
 
 
 def _draw_project(path: Path, output: str | None) -> None:
-    from bt.review.pictures.project import project_as_rich, project_graph, save_project
+    from bt.review.pictures.project import project_graph
+    from bt.review.pictures.project_drawing import project_as_rich, save_project
 
     if output:
         save_project(project_graph(path), output)

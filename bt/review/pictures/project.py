@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import networkx
-from rich.console import Group
-from rich.text import Text
-from rich.tree import Tree
 
 from bt.errors import Error, TreeError
 from bt.language.document import Mapping
@@ -17,20 +14,9 @@ from bt.language.problems import Problems
 from bt.language.source import SHIPPED, read_source
 from bt.matches import load_setup
 from bt.review.files import find, sort_of, yaml_files
-from bt.review.pictures import dot, labels, mermaid
-from bt.review.pictures.drawing import FORMS, form_of
-from bt.review.pictures.painter import paint
-from bt.review.pictures.palette import FAINT, INK, ROLES
 from bt.review.scenarios import read_suite
 from bt.runtime.tree import load_definition
-from bt.text import listing, printable, shorten
-
-_LOOKS = {
-    "match": ROLES["test"],
-    "tree": ROLES["action"],
-    "library": ROLES["call"],
-    "scenarios": ROLES["flow"],
-}
+from bt.text import listing
 
 
 def project_graph(*paths: str | os.PathLike[str]) -> "networkx.DiGraph[str]":
@@ -70,22 +56,6 @@ def project_graph(*paths: str | os.PathLike[str]) -> "networkx.DiGraph[str]":
     return graph
 
 
-def save_project(graph: "networkx.DiGraph[str]", path: str | os.PathLike[str]) -> None:
-    form = form_of(path, [form for form in FORMS if form != "html"])
-    text = _as_mermaid(graph) if form == "mmd" else _as_dot(graph)
-    Path(path).write_bytes(text.encode() if form in ("mmd", "dot") else paint(text, form, "dot"))
-
-
-def project_as_rich(graph: "networkx.DiGraph[str]") -> Group:
-    trees = []
-    for name, about in graph.nodes.items():
-        error = f"  {printable(about['error'])}" * bool(about["error"])
-        trees.append(Tree(Text.assemble((printable(name), "bold"), (f"  {about['sort']}", "dim"), (error, "red"))))
-        for other, edge in graph[name].items():
-            trees[-1].add(Text.assemble(printable(other), (f"  {printable(_words(edge['how']))}", "cyan")))
-    return Group(*trees)
-
-
 def _relative(path: Path, home: Path) -> str:
     return Path(os.path.relpath(path, home)).as_posix()
 
@@ -114,35 +84,3 @@ def _tree_links(path: Path) -> Iterator[tuple[Path, str, str]]:
             home = node.subtree and node.subtree.key.source.path
             if node.subtree and home and node.written.source.path == path != home:
                 yield home, "uses", node.subtree.name
-
-
-def _words(how: dict[str, list[str]]) -> str:
-    return "; ".join(f"{verb} {', '.join(details)}".strip() for verb, details in how.items())
-
-
-def _as_dot(graph: "networkx.DiGraph[str]") -> str:
-    drawn, ids = dot.new_graph(), {name: f"n{number}" for number, name in enumerate(graph)}
-    for name, about in graph.nodes.items():
-        look = ROLES["failed"] if about["error"] else _LOOKS.get(about["sort"], ROLES["detail"])
-        lines = labels.text(name, style="b"), labels.text(about["error"] or about["sort"], look.ink, size=10)
-        label = labels.table(([labels.cell(line)] for line in lines), cellpadding=1)
-        drawn.node(ids[name], f"<{label}>", shape="box", style="filled,rounded", fillcolor=look.paper, color=look.ink)
-    for (name, other), edge in graph.edges.items():
-        how = edge["how"]
-        label = labels.text(shorten(_words(how), 120), FAINT, width=36)
-        style = "bold" if "extends" in how else "solid" if "includes" in how else "dashed"
-        drawn.edge(ids[name], ids[other], f"<{label}>", style=style)
-    source: str = drawn.source
-    return source
-
-
-def _as_mermaid(graph: "networkx.DiGraph[str]") -> str:
-    ids = {name: f"n{number}" for number, name in enumerate(graph)}
-    lines = ["flowchart LR"]
-    for name, about in graph.nodes.items():
-        label = f"<b>{mermaid.quoted(name)}</b><br>{mermaid.quoted(about['error'] or about['sort'])}"
-        lines.append(f'  {ids[name]}["{label}"]:::{about["sort"]}')
-    for (name, other), edge in graph.edges.items():
-        lines.append(f'  {ids[name]} -->|"{mermaid.quoted(_words(edge["how"]))}"| {ids[other]}')
-    lines += [f"  classDef {sort} fill:{look.paper},stroke:{look.ink},color:{INK}" for sort, look in _LOOKS.items()]
-    return "\n".join([*lines, ""])

@@ -1,7 +1,8 @@
 import pytest
 
 import bt
-from bt.review.pictures.project import project_graph, save_project
+from bt.review.pictures.project import project_graph
+from bt.review.pictures.project_drawing import save_project
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Damaged trees that still load, which are then proved, drawn and compared."""
+"""Drawn trees, and damaged ones that still load, which are then proved, drawn and compared."""
 
 import json
 from pathlib import Path
@@ -9,6 +9,7 @@ from bt.review.diffs import diff
 from bt.review.pictures import render
 from bt.review.proofs.logic import Budget
 from bt.review.proofs.prover import answers
+from tests.engines.random_trees import Drawer
 from tools.fuzz.mutators import expression
 from tools.fuzz.targets.base import (
     Target,
@@ -24,8 +25,11 @@ class Review(Target):
 
     def run(self, random: Random) -> None:
         original, donor = random.choices(list(self.texts), k=2)
-        text = damage_text(self.texts[original], self.texts[donor], random)
-        invariant = random.choice(["count < 2", expression(["count", "notes", "a", "things", "shared"], 2, random)])
+        text = dump(Drawer(random, simple=True).tree()) if random.random() < 0.2 else self.texts[original]
+        if text is self.texts[original]:
+            text = damage_text(text, self.texts[donor], random)
+        made_up = expression(["count", "notes", "a", "things", "shared"], 2, random)
+        invariant = random.choice(["count < 2", "count == 0", "count >= 0", made_up])
         (path := self.folder / "damaged.yaml").write_bytes(text + b"\n" + dump({"invariants": {"it": invariant}}))
         tree = self.load(path, random)
         changes = diff(self.load(original, random), tree)
