@@ -1,5 +1,7 @@
 """The libraries that only some commands need."""
 
+import shlex
+import sys
 from importlib.util import find_spec
 
 from bt.errors import Error
@@ -15,4 +17,5 @@ _EXTRAS = {
 def require(extra: str) -> None:
     module, need = _EXTRAS[extra]
     if not find_spec(module):
-        raise Error(f'{need}. Install it with:  pip install "bt-ladders[{extra}]"')
+        # Only this Python's pip knows the name: any other would look for it on PyPI.
+        raise Error(f'{need}. Install it with:  {shlex.quote(sys.executable)} -m pip install "bt-ladders[{extra}]"')
