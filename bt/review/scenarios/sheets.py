@@ -20,6 +20,7 @@ from bt.text import suggest
 _TITLE_ROWS = 20
 _OF_THE_SCENARIO = {"name": TEXT, "about": TEXT, "agent": ANY, "claims": ANY}
 _OF_THE_SCENARIO |= dict.fromkeys(("now", "seed", "draws", "tolerance"), NUMBER)
+_NOTES = ("note", "notes", "comment", "comments", "remarks", "description")
 _WORDS = {"yes": "true", "no": "false"}
 _NUMBER = r"[-+]?([0-9]*|[1-9][0-9]{0,2}([GAP '\u2019][0-9]{3})+)([POINT][0-9]+)?([eE][-+]?[0-9]{1,2})?"
 _STYLES = {
@@ -174,7 +175,7 @@ class Sheet:
 def _columns(types: Table[str, Table[str, Type]]) -> dict[str, _Column]:
     """Each heading that a sheet may have. A tree's own names win over the words of a scenario."""
     columns = {name: _Column((name,), wanted) for name, wanted in _OF_THE_SCENARIO.items()}
-    columns |= {word: _Column(("about",), TEXT) for word in ("note", "notes", "comment", "comments")}
+    columns |= {word: _Column(("about",), TEXT) for word in _NOTES}
     for what in EXPECT.keys() - types.keys():
         columns[f"expect {what}"] = _Column(("expect", what), TEXT if what in ("says", "error") else ANY)
     for home in ("constants", "inputs"):

@@ -24,6 +24,7 @@ def table(bt_test):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t").replace('"Rich\t calm"', "Rich, calm").encode("utf-16"),
+        CLEAN.replace("\n", ",Remarks\n"),
         CLEAN.replace("0.25", "25%").replace("true", "TRUE"),
         "sep=;\nname;power;alert;owned.lab;expect ran\nRich, calm;1.250,5;no;2.000;Expand\nPoor;0,25;Yes;1;Hide\n",
         "name;power;alert;owned.lab;expect ran\nRich, calm;1\u202f250,50;0;2\xa0000;Expand\nPoor;2,5E-01;1;1;Hide\n",
