@@ -11,7 +11,6 @@ import click
 from bt.cli.extras import require
 
 if TYPE_CHECKING:
-    from bt.matches import Setup
     from bt.matches.changes import Change
 
 SEED = click.IntRange(-(2**63) + 1, 2**63 - 1)
@@ -104,19 +103,6 @@ record_option = click.option(
 )
 
 
-def changed_setup(
-    match: str,
-    constants: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    trees: Mapping[str, str],
-    seating: Iterable["Change"] = (),
-) -> "Setup":
-    from bt.matches import load_setup
-    from bt.matches.changes import changed
-
-    return changed(load_setup(match), [*seating, *as_changes(constants, settings, trees)])
-
-
 def as_changes(constants: Mapping[str, Any], settings: Mapping[str, Any], trees: Mapping[str, Any]) -> list["Change"]:
     from bt.matches.changes import Change
 
@@ -146,11 +132,21 @@ def seating_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def match_options(command: Callable[..., None]) -> Callable[..., None]:
-    """How one match is played, alike in `bt run` and `bt debug`."""
-    options = seed_option, set_option, setting_option, tree_option, seating_options, engine_option, record_option
-    for option in reversed(options):
-        command = option(command)
-    return command
+    """How one match is played, alike in `bt run` and `bt debug`. What alters its file is handed over as `changes`."""
+
+    @seed_option
+    @set_option
+    @setting_option
+    @tree_option
+    @seating_options
+    @engine_option
+    @record_option
+    @functools.wraps(command)
+    def with_changes(seating: list["Change"], **others: Any) -> None:
+        constants, settings, trees = (others.pop(name) for name in ("constants", "settings", "trees"))
+        command(changes=[*seating, *as_changes(constants, settings, trees)], **others)
+
+    return with_changes
 
 
 def commas(text: str) -> list[str]:

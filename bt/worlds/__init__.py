@@ -1,5 +1,6 @@
 """The games that trees can play, by name. Each is imported only when a match asks for it."""
 
+import inspect
 import os
 from contextlib import ExitStack
 from importlib.metadata import EntryPoint, entry_points
@@ -57,6 +58,13 @@ def check_match(setup: Setup) -> list[Tree]:
         load_cast(setup.with_constants({name: span.samples[0] for name, span in setup.ranges.items()}), "fused")
     cast = load_cast(everyone, "fused")
     return list(dict.fromkeys(live.tree for roles in cast.values() for live in roles.values()))
+
+
+def with_window(setup: Setup) -> Setup:
+    """The same match with the game's window open, if its world has the setting `watch`."""
+    parameters = inspect.signature(find_world(setup.world)).parameters.values()
+    takes_it = any(one.name == "watch" or one.kind is one.VAR_KEYWORD for one in parameters)
+    return setup.with_settings({"watch": True}) if takes_it else setup
 
 
 def start_match(

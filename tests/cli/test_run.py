@@ -7,7 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from bt.cli import main
+from bt.matches import load_setup
 from bt.recording import Recording
+from bt.worlds import with_window
 from tests.matches import race
 
 
@@ -37,6 +39,11 @@ def test_it_shows_progress_the_outcome_and_why_units_acted():
 def test_changes_go_to_the_first_side(change):
     played = summary("match.yaml", *change)
     assert played["winner"] == "blue" and played["sides"]["blue"]["distance"] > 3 * played["sides"]["red"]["distance"]
+
+
+def test_watch_opens_a_window_only_in_a_world_that_has_one():
+    assert summary("skirmish", "--watch", "--ticks", "2")["ticks"] == 2
+    assert with_window(load_setup("warzone")).settings["watch"] is True
 
 
 def test_a_save_resumed_in_another_process_ends_as_the_unbroken_match():

@@ -31,10 +31,7 @@ def command(
     node: str | None,
     ticks: int | None,
     seed: int | None,
-    constants: dict[str, Any],
-    settings: dict[str, Any],
-    trees: dict[str, str],
-    seating: list[Any],
+    changes: list[Any],
     engine: str,
     record: str | None,
     watch: bool,
@@ -54,20 +51,21 @@ def command(
     from bt.debug.live import LiveMatch
     from bt.debug.opening import open_at
     from bt.debug.ui import Debugger
+    from bt.matches import load_setup
+    from bt.matches.changes import changed
     from bt.recording import Recording, is_recording
-    from bt.worlds import start_match
+    from bt.worlds import start_match, with_window
 
     with ExitStack() as stack:
         stack.enter_context(playing())
         if is_recording(source):
-            if constants or settings or trees or seating or record or ticks or watch or seed is not None:
+            if changes or record or ticks or watch or seed is not None:
                 raise click.UsageError("A recording cannot be changed: give only --agent, --tick and --node with it.")
             shown: Recording | LiveMatch = Recording(source)
         else:
             _refuse_a_mistyped_recording(source)
-            settings |= {"watch": True} if watch else {}
-            setup = options.changed_setup(source, constants, settings, trees, seating)
-            setup = replace(setup, ticks=ticks or setup.ticks)
+            setup = changed(load_setup(source), changes)
+            setup = replace(with_window(setup) if watch else setup, ticks=ticks or setup.ticks)
             path = record or Path(stack.enter_context(TemporaryDirectory(prefix="bt-debug-"))) / "match.btr"
             shown = LiveMatch(stack.enter_context(start_match(setup, seed=seed, engine=engine)), path)
             stack.callback(shown.close)

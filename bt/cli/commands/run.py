@@ -25,10 +25,7 @@ def command(
     name: str | None,
     ticks: int | None,
     seed: int | None,
-    constants: dict[str, Any],
-    settings: dict[str, Any],
-    trees: dict[str, str],
-    seating: list[Any],
+    changes: list[Any],
     engine: str,
     record: str | None,
     save: str | None,
@@ -42,23 +39,24 @@ def command(
     """
     from bt.cli.output import playing, print_json
     from bt.cli.scoreboard import Scoreboard
+    from bt.matches import load_setup
+    from bt.matches.changes import changed
     from bt.matches.saves import check_destination
     from bt.recording import start_recording
-    from bt.worlds import resume_match, start_match
+    from bt.worlds import resume_match, start_match, with_window
 
     if save:
         check_destination(save)
         if record and Path(record).resolve() == Path(save).resolve():
             raise click.UsageError("--save and --record cannot be the same file.")
     if resume:
-        if name or constants or settings or trees or seating or watch or seed is not None:
+        if name or changes or watch or seed is not None:
             raise click.UsageError("A save holds its match, seed, constants and settings: give only --resume.")
         match = resume_match(resume, engine=engine)
     elif name:
-        settings |= {"watch": True} if watch else {}
         with expecting("match", name):
-            setup = options.changed_setup(name, constants, settings, trees, seating)
-        match = start_match(setup, seed=seed, engine=engine)
+            setup = changed(load_setup(name), changes)
+        match = start_match(with_window(setup) if watch else setup, seed=seed, engine=engine)
     else:
         raise click.UsageError("Name a match, as in: bt run skirmish")
 
