@@ -10,15 +10,16 @@ import bt
 
 MEADOW, PANEL = Rect(0, 0, 600, 520), Rect(600, 0, 520, 520)
 FRAME = 1 / 30
-RADIUS, WALK, RUN = 14, 50, 110
+FLOCK, RADIUS, PATCH, WALK, RUN = 8, 14, 48, 50, 110
 GRASS = [Vector2(x, y) for x in (110, 300, 490) for y in (130, 390)]
 
 
 class Sheep:
     """It is its own view: the tree reads `hunger`, `wolf_distance` and `grass` from it."""
 
-    def __init__(self, agent: bt.Agent, wolf: Vector2, chance: random.Random) -> None:
+    def __init__(self, number: int, agent: bt.Agent, wolf: Vector2, chance: random.Random) -> None:
         self.agent, self.wolf = agent, wolf
+        self.corner = Vector2(PATCH - RADIUS / 2, 0).rotate(360 * number / FLOCK)  # so that none hides another
         self.position = Vector2(chance.uniform(60, 540), chance.uniform(60, 460))
         self.hunger = chance.uniform(0, 60)
         self.order: bt.Command | None = None
@@ -48,9 +49,9 @@ class Sheep:
             self.position.move_towards_ip(self.wolf, -RUN * FRAME)
             self.position.update(pygame.FRect(self.position, (0, 0)).clamp(MEADOW.inflate(-40, -60)).topleft)
         elif self.order:
-            patch = GRASS[self.order.args["patch"]]
-            self.position.move_towards_ip(patch, WALK * FRAME)
-            self.hunger -= 30 * FRAME * (self.position == patch)
+            spot = GRASS[self.order.args["patch"]] + self.corner
+            self.position.move_towards_ip(spot, WALK * FRAME)
+            self.hunger -= 30 * FRAME * (self.position == spot)
             if self.hunger <= 0:
                 self.results[self.order.id] = "done"
 
@@ -63,7 +64,7 @@ class Game:
         self.screen, self.font = pygame.display.set_mode(MEADOW.union(PANEL).size), pygame.font.Font(None, 20)
         tree, flock, chance = bt.load(Path(__file__).with_name("sheep.yaml")), bt.Team(), random.Random(1)
         self.wolf = Vector2()
-        self.sheep = [Sheep(tree.agent(f"sheep-{n}", team=flock), self.wolf, chance) for n in range(1, 9)]
+        self.sheep = [Sheep(n, tree.agent(f"sheep-{n}", team=flock), self.wolf, chance) for n in range(1, FLOCK + 1)]
         self.chosen: Sheep | None = None
         self.now, self.paused, self.open = 0.0, False, True
 
@@ -92,8 +93,8 @@ class Game:
     def draw(self) -> None:
         self.screen.fill("#7fae5c")
         for patch in GRASS:
-            pygame.draw.circle(self.screen, "#4f8a3b", patch, 30)
-        for sheep in self.sheep:
+            pygame.draw.circle(self.screen, "#4f8a3b", patch, PATCH)
+        for sheep in sorted(self.sheep, key=lambda sheep: sheep is self.chosen):
             pygame.draw.circle(self.screen, "gold" if sheep is self.chosen else "white", sheep.position, RADIUS)
             words = self.font.render(sheep.says, True, "black")
             self.screen.blit(words, words.get_rect(midbottom=sheep.position - (0, RADIUS + 2)))
