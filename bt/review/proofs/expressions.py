@@ -153,7 +153,8 @@ class Evaluator:
                 result = either(goes_on, other, result)
             else:
                 result = boolean((all_of if term.op == "and" else any_of)(result.test, other.test))
-        return result
+        # Beside a test, a number or a list counts only as true or false.
+        return boolean(result.truth) if term.type.form == "bool" and not term.type.optional else result
 
     _or = _and
 

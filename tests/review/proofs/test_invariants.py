@@ -96,6 +96,16 @@ def test_an_example_has_the_shortest_lists_and_no_id_twice(proofs, paste):
     assert one["id"] != other["id"]
 
 
+def test_a_number_beside_a_test_counts_only_as_true(proofs):
+    tree = """
+        inputs: {n: int from 2, flag: bool}
+        blackboard: {a: 2}
+        invariants: {A: a >= 2}
+        root: {set: {a: (n or flag) + 0}}
+    """
+    assert [error.message for error in proofs(tree).errors] == ["the invariant 'A' is false after a tick, with a = 1"]
+
+
 def test_a_python_action_may_write_anything(proofs, monkeypatch):
     monkeypatch.setattr(registry, "_actions", {})
     bt.register_action("rest", lambda context: None)
