@@ -26,3 +26,5 @@ VALUE_SIZE = 1_000_000
 """Items in one list or table, nested ones included, or characters in one text."""
 STEPS = 5_000_000
 """Items looped over in one tick."""
+KEY_CHARACTERS = 10_000
+"""Of a list that is a claim's key, written out."""

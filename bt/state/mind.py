@@ -76,7 +76,7 @@ class Mind:
         """Count a loop against the tick's limit."""
         self.steps += len(items) * cost
         if self.steps > limits.STEPS:
-            raise OverflowError(f"this tick's loops are past the limit of {limits.STEPS:,} steps")
+            raise OverflowError(f"this tick's work is past the limit of {limits.STEPS:,} steps")
         return items
 
     def note(self, event: object) -> None:

@@ -12,6 +12,7 @@ from bt.plan import Command
 
 VERSION = 1
 T = TypeVar("T")
+_PLAIN = frozenset({int, float, str, bool, type(None)})
 
 
 def seal(what: str, content: Any) -> dict[str, Any]:
@@ -38,6 +39,8 @@ def unseal(what: str, saved: object, shape: type[T]) -> T:
 
 def pack(value: Any) -> Any:
     """Tables become lists of pairs: JSON would turn number keys into text, and may reorder them."""
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, Command):
         return {"command": [value.name, pack(value.args), value.id]}
     if isinstance(value, dict):
@@ -46,6 +49,8 @@ def pack(value: Any) -> Any:
 
 
 def unpack(data: Any) -> Any:
+    if type(data) in _PLAIN:
+        return data
     try:
         match data:
             case {"command": [str(name), {"table": _} as args, int(number)]}:
@@ -63,7 +68,7 @@ def unpack(data: Any) -> Any:
 
 def _checksum(data: Any) -> int:
     # Other languages' JSON writers reorder keys and write 1.0 as 1, and the save must survive that.
-    same_everywhere = json.loads(json.dumps(data, allow_nan=False), parse_int=_number, parse_float=_number)
+    same_everywhere = json.loads(json.dumps(data, allow_nan=False), parse_int=float, parse_float=_number)
     return zlib.crc32(json.dumps(same_everywhere, sort_keys=True).encode())
 
 

@@ -145,3 +145,11 @@ def test_a_page_that_awaits_no_command_is_refused(load):
     replayer, page = agent.history.page_at(0)
     with pytest.raises(bt.Error, match="cannot be replayed"):
         list(replayer.replay("x", replace(page, progress=(7,) * len(page.progress))))
+
+
+@pytest.mark.parametrize("root", ["{order: Memo, to: range(n), with: {size: 1}}", "{claim: range(n), wait: 1}"])
+def test_what_a_team_must_keep_has_limits(load, root):
+    agent = load(f"types: {{Memo: {{size: int}}}}\ninputs: {{n: int}}\nroot: {root}").agent()
+    with pytest.raises(bt.TickError, match="past the limit of"):
+        agent.tick({"n": 100_001})
+    assert agent.tick({"n": 1000}).status is not Status.FAILURE

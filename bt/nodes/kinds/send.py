@@ -11,6 +11,7 @@ from bt.state.mind import Mind
 from bt.state.post import AgentId, Channel, Letter
 from bt.text import brief
 
+_STEPS_A_LETTER = 50  # the team keeps each one, and saves it
 _ADDRESS = {
     "to": Field("expression", "An agent's id, a list of ids, or none for nobody.", required=True),
     "with": Field("expressions", "The type's fields."),
@@ -40,7 +41,7 @@ class Send(Kind):
         to = b.call(_recipients, b.value(self.to))
         return b.leaf(
             lines(
-                f"to = {b.emitter.spend(to) if b.emitter.looping else to}",
+                f"to = {b.emitter.spend(to, _STEPS_A_LETTER)}",
                 f"content = {{{content}'sender': $agent.id}}",
                 f"$outbox += {b.call(self._letters, 'to', 'content')}",
                 b.note(self._sent, "to", "content"),

@@ -2,6 +2,7 @@ from typing import Any
 
 from bt.language.definition import Field
 from bt.language.expressions.functions import Function
+from bt.language.limits import KEY_CHARACTERS
 from bt.language.reader import NodeReader
 from bt.language.types import ANY, BOOL, NUMBER
 from bt.lowering.builder import Builder, Modifier
@@ -48,10 +49,12 @@ class Claim(Modifier):
         return held
 
     def restore(self, agent: Mind, saved: Any) -> Any:
-        return None if _take(agent, saved) else saved
+        return None if agent.team.places.claim(agent, agent.id, *saved) else saved
 
 
 def _take(agent: Mind, wanted: list[Any]) -> list[AgentId]:
+    if isinstance(wanted[0], list | dict) and len(str(wanted[0])) > KEY_CHARACTERS:
+        raise OverflowError(f"this key is past the limit of {KEY_CHARACTERS:,} characters")
     return agent.team.places.claim(agent, agent.id, *wanted)
 
 
