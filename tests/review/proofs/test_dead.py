@@ -130,9 +130,9 @@ def test_with_no_time_nothing_is_dead_or_proved(proofs):
 
 
 def test_a_tree_too_deep_to_model_is_not_decided(proofs):
-    node = "{command: go}"
+    node, gates = "{command: go}", "cooldown: 1, every: 1, once: true, chance: 0.5, claim: 1"
     for _ in range(60):
-        node = f"{{if: x > 0, while: x > 1, result: invert, cooldown: 1, every: 1, once: true, sequence: [{node}]}}"
+        node = f"{{if: x > 0, while: x > 1, result: invert, {gates}, timeout: 9, retry: 2, sequence: [{node}]}}"
     findings = proofs(f"{DECLARED}root: {node}")
     assert (dead(findings), {verdict.answer for verdict in findings.verdicts}) == ([], {"not decided"})
 
