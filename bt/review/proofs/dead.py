@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import z3
 
 from bt.language.definition import Node
-from bt.lowering.code import FAILURE
+from bt.review.proofs.causes import cause_of, earlier_siblings, in_sequence
 from bt.review.proofs.logic import OUT_OF_TIME, Formula, Solver, all_of, any_of, negated, symbolic
 from bt.review.proofs.model import Model
 from bt.review.warnings.findings import Finding, Verdict
-from bt.text import listing
 
+_BITS = 256
+"""How many nodes are read from an answer at once, as the bits of one number."""
 _REPEATERS = {"repeat", "retry", "for_each"}
 
 
@@ -24,14 +25,28 @@ class Reach:
         self._runs = {node: z3.FreshBool() for node in visits}
         names = [self._runs[node] == symbolic(visit.runs) for node, visit in visits.items()]
         theory, at_rest = model.theory, negated(visits[model.definition.root].running)
-        self._solver = Solver(theory.budget, *names, *theory.facts, *theory.rounding)
-        # Most nodes run with plain numbers, which is far quicker to show.
-        nodes, _ = self._never(list(visits), Solver(theory.budget, *names, *theory.facts, *theory.unrounded, at_rest))
-        nodes, sure = self._never(nodes, self._solver, at_rest)
+        solver = Solver(theory.budget, *names, *theory.facts, *theory.rounding)
+        # Plain numbers are far quicker. They will do to show that a node runs, and to explain what is proved.
+        self._explainer = Solver(theory.budget, *theory.facts, *theory.unrounded)
+        nodes = self._unseen(Solver(theory.budget, *names, *theory.facts, *theory.unrounded, at_rest))
+        nodes, sure = self._never(nodes, solver, at_rest)
         self.not_at_once = nodes
         """Those that cannot run for as long as the inputs and memory stay as the tree first found them."""
-        nodes, sure = self._never(nodes, self._solver) if sure else (nodes, False)
+        nodes, sure = self._never(nodes, solver) if sure else (nodes, False)
         self.dead, self.undecided = (nodes, []) if sure else ([], nodes)
+
+    def _unseen(self, solver: Solver) -> list[Node]:
+        """The nodes that run in none of its answers."""
+        sought, runs = {node: z3.FreshBool() for node in self._runs}, self._runs
+        solver.add(any_of(*(all_of(sought[node], runs[node]) for node in runs)))
+        nodes = list(runs)
+        groups = [nodes[start : start + _BITS] for start in range(0, len(nodes), _BITS)]
+        packed = [z3.Sum([z3.If(runs[node], 2**bit, 0) for bit, node in enumerate(group)]) for group in groups]
+        while sought and solver.possible():
+            for group, bits in zip(groups, [int(solver.number(one)) for one in packed], strict=True):
+                for node in [node for bit, node in enumerate(group) if bits >> bit & 1 and node in sought]:
+                    solver.add(negated(sought.pop(node)))
+        return list(sought)
 
     def _never(self, nodes: list[Node], solver: Solver, *given: Formula) -> tuple[list[Node], bool]:
         """Those not seen to run, and whether they surely cannot.
@@ -57,9 +72,9 @@ class Reach:
             routes[node.written].append(node)
         dead, late = set(self.dead), set(self.not_at_once)
         for node in [] if self.undecided else self.not_at_once:
-            is_dead, earlier = node in dead, _earlier(node)
+            is_dead, earlier = node in dead, earlier_siblings(node)
             peers = dead if is_dead else late
-            if node.parent in peers or (earlier and earlier[-1] in peers and _follows(node)):
+            if node.parent in peers or (earlier and earlier[-1] in peers and in_sequence(node)):
                 continue
             if not is_dead and self._follows_a_wait(node):
                 continue
@@ -69,7 +84,11 @@ class Reach:
 
     def _finding(self, node: Node, is_dead: bool, route: str) -> Finding:
         rung = _rung(node)
-        cause, around, definition = self._cause(node), rung.path[::-1], self._model.definition
+        cause, around, definition = (
+            cause_of(node, self._model, self._explainer),
+            rung.path[::-1],
+            self._model.definition,
+        )
         route += f" in the tree '{definition.name}'" * (rung.written.source is not definition.files[-1].source)
         if is_dead:
             return Finding("dead-rung", rung.place, f"'{rung.label}' can never run{route}", cause, around)
@@ -81,49 +100,17 @@ class Reach:
         lasting = self._model.lasting
         goes_round = (one in lasting and not _REPEATERS.isdisjoint(one.written.values) for one in node.path[:-1])
         steps = (one for one in node.path if one.parent and one.parent.kind.key != "selector")
-        return any(goes_round) or any(not lasting.isdisjoint(_earlier(step)) for step in steps)
+        return any(goes_round) or any(not lasting.isdisjoint(earlier_siblings(step)) for step in steps)
 
     def _is_settled(self, node: Node) -> bool:
         """Whether constants and arguments alone rule it out here, as they will where a subtree serves many callers."""
         return self._model.visits[node].runs is False
 
-    def _cause(self, node: Node) -> str:
-        """The fewest conditions on the way to it that contradict each other."""
-        visits = self._model.visits
-        demands: dict[str, Formula] = {}
-        for one in node.path:
-            for other in _earlier(one) if one.parent and one.parent.kind.key in ("selector", "sequence") else ():
-                if (applies := visits[other].applies) is not True:
-                    demands |= {f"pass {_conditions(other)}": applies} if _follows(one) else self._failing(other)
-            demands[f"pass {_conditions(one)}"] = all_of(*visits[one].tests)
-        demands = {words: demand for words, demand in demands.items() if demand is not True}
-        if not self._solver.refutes(*demands.values()):
-            return "no inputs get past what comes before it"
-        for words in list(demands):
-            if self._solver.refutes(*(demand for other, demand in demands.items() if other != words)):
-                del demands[words]
-        return f"no inputs {listing(demands)}" if demands else ""
-
-    def _failing(self, rung: Node) -> dict[str, Formula]:
-        """What it takes for a rung to fail. Its conditions are named only if they are the whole story."""
-        visit = self._model.visits[rung]
-        if self._solver.refutes(visit.applies, visit.status == FAILURE, *self._model.theory.newcomer):
-            return {f"fail {_conditions(rung)}": negated(visit.applies)}
-        return {f"make '{rung.label}' (line {rung.place.line}) fail": visit.status == FAILURE}
-
-
-def _earlier(node: Node) -> list[Node]:
-    return node.parent.children[: node.parent.children.index(node)] if node.parent else []
-
-
-def _follows(node: Node) -> bool:
-    return bool(node.parent and node.parent.kind.key == "sequence")
-
 
 def _rung(node: Node) -> Node:
     """The outermost node that can do nothing without this one."""
     parent = node.parent
-    if parent and (parent.kind.key == "pick" or (_follows(node) and all(map(_only_tests, _earlier(node))))):
+    if parent and (parent.kind.key == "pick" or (in_sequence(node) and all(map(_only_tests, earlier_siblings(node))))):
         return _rung(parent)
     return node
 
@@ -135,10 +122,3 @@ def _only_tests(node: Node) -> bool:
 def _route(node: Node) -> str:
     names = [f"'{one.label}'" for one in node.path[:-1] if one.name or one.subtree]
     return f" by way of {' > '.join(names)}"
-
-
-def _conditions(node: Node) -> str:
-    keys = [key for key in ("if", "while", "check", "where") if key in node.written.values]
-    what = " with ".join(f"`{node.line(key)}`" for key in keys) or f"the conditions of '{node.label}'"
-    line = node.written.keys[keys[0]].line if keys else node.place.line
-    return f"{what} (line {line})"

@@ -1,7 +1,7 @@
 """Formulas for Z3. What is already known stays a Python value, so constants cost the solver nothing."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -141,18 +141,39 @@ class Solver:
         self._budget = budget
         self._solver = z3.SimpleSolver()
         self._solver.set(rlimit=effort)
-        self._solver.add(symbolic(all_of(*given)))
+        self.add(all_of(*given))
         self.model: Any = None
+
+    def add(self, given: Formula) -> None:
+        self._solver.add(symbolic(given))
 
     def possible(self, *formulas: Formula) -> bool | None:
         """Whether they can all hold; `None` if it cannot tell. If they can, `model` shows how."""
-        asked = z3.FreshBool()
-        self._solver.add(z3.Implies(asked, symbolic(all_of(*formulas))))
+        return self._check(self._switch(all_of(*formulas)))
+
+    def conflict(self, formulas: Mapping[T, Formula]) -> list[T] | None:
+        """The keys of some that cannot all hold, none of which could be left out; `None` if there may be no such."""
+        switches = {key: self._switch(formula) for key, formula in formulas.items()}
+        if self._check(*switches.values()) is not False:
+            return None
+        core = set(map(identity, self._solver.unsat_core()))
+        keys = [key for key, switch in switches.items() if identity(switch) in core]
+        for key in list(keys):
+            if self._check(*(switches[other] for other in keys if other != key)) is False:
+                keys.remove(key)
+        return keys
+
+    def _switch(self, formula: Formula) -> Formula:
+        """Assuming this makes the formula hold for one question."""
+        self.add(z3.Implies(switch := z3.FreshBool(), symbolic(formula)))
+        return switch
+
+    def _check(self, *switches: Formula) -> bool | None:
         while True:  # Z3's time-out goes by the wall clock, so on a busy machine there may be CPU time left after it
             seconds, started, answer = self._budget.left(), time.monotonic(), z3.unknown
             self._solver.set(timeout=int(seconds * 1000) + 1)
             with suppress(z3.Z3Exception):  # how some of its parts say that time is up
-                answer = self._solver.check(asked)
+                answer = self._solver.check(*switches)
             if answer != z3.unknown or time.monotonic() - started < seconds:
                 break
         self.model = self._solver.model() if answer == z3.sat else None

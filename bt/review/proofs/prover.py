@@ -48,9 +48,9 @@ def answers(definition: Definition, budget: Budget) -> Iterator[Answer]:
 
     alone = cache(lambda: left_alone(definition, budget))
     invariants = cache(lambda: Invariants(alone()))
+    place = definition.root.place
+    yield from attempt(lambda: Reach(Model(definition, budget)).findings(), 0.6, place, "which rungs can run")
     for name, term in definition.invariants.items():
         work = partial(lambda name: invariants().settle(name), name)
         yield from attempt(work, 0.8, term.place, f"the invariant '{name}'")
-    place = definition.root.place
-    yield from attempt(lambda: Reach(Model(definition, budget)).findings(), 0.6, place, "which rungs can run")
     yield from attempt(lambda: Gaps(alone()).findings(), 1, place, "whether each selector covers all inputs")

@@ -106,6 +106,12 @@ def test_the_cause_does_not_blame_conditions_that_are_only_part_of_it(proofs):
     assert problem.hint == "no inputs make 'Eat' (line 4) fail and pass `if: food < 10 and gold > 0` (line 5)"
 
 
+def test_a_long_ladder_has_its_dead_rung_found_and_explained(proofs):
+    [problem] = proofs(ladder(*(f"n == {number}" for number in [*range(280), 7])), seconds=60).problems
+    assert problem.message == "'r280' can never run"
+    assert problem.hint == "no inputs fail `if: n == 7` (line 14) and pass `if: n == 7` (line 287)"
+
+
 def test_a_subtree_that_serves_callers_by_its_arguments_is_no_finding(proofs):
     findings = proofs("""
         root: {sequence: [{use: act, with: {bold: true}}, {use: act, with: {bold: false}}]}
