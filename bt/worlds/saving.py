@@ -11,6 +11,7 @@ from bt.matches import Match
 from bt.matches.reports import Summary, TurnReport
 from bt.matches.saves import SavedMatch
 from bt.matches.world import Mapped
+from bt.text import crash, shorten
 
 State = TypeVar("State", bound=msgspec.Struct)
 
@@ -51,7 +52,5 @@ class ResumedMatch(Match):
         except (Error, OSError, MemoryError):
             raise
         except Exception as error:
-            cause = f"{type(error).__name__}: {str(error)[:200]}"
-            raise SaveError(
-                f"the saved match breaks the rules of {self.setup.world} in turn {self.turn} ({cause})"
-            ) from error
+            where = f"the rules of {self.setup.world} in turn {self.turn}"
+            raise SaveError(f"the saved match breaks {where}: {shorten(crash(error), 300)}") from error

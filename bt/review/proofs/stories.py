@@ -49,8 +49,8 @@ class Stories:
 
     def _running(self, nodes: set[Node]) -> Formula:
         """Those are running from an earlier tick, and no others."""
-        flags = ((node in nodes, self._model.visits[node].running) for node in self._model.lasting)
-        return all_of(*(flag if runs else negated(flag) for runs, flag in flags))
+        visits = (visit for node, visit in self._model.visits.items() if node in self._model.lasting)
+        return all_of(*(one.running if one.node in nodes else negated(one.running) for one in visits))
 
     def _next(self, example: Example, wanted: Formula) -> Example | None:
         """It with one more tick, in which something happens or, failing that, the inputs change."""
@@ -82,13 +82,10 @@ class Stories:
         given = {one: example.steps[-1].given[one] for one in model.inputs if one is not NOW}
         steady = {one: examples.equal(model.before[one], value) for one, value in given.items()}
         wishes = [*steady.values(), *(negated(one.rejected) for one in endings.values())]
-        failing = []
+        results = {node: "done" for node, one in endings.items() if _waits_for_done(one)}
         if solver := next(examples.solutions(all_of(wanted, *here), wishes), None):
             given |= examples.read(solver, [one for one in given if not solver.holds(steady[one])])
-            failing = [node for node, one in endings.items() if solver.holds(one.rejected)]
-        results = {node: "done" for node, one in endings.items() if _waits_for_done(one)} | dict.fromkeys(
-            failing, "failed"
-        )
+            results |= {node: "failed" for node, one in endings.items() if solver.holds(one.rejected)}
         return Step(given, {awaited[node].id: result for node, result in results.items()})
 
 
