@@ -23,7 +23,7 @@ from bt.review.proofs.logic import (
     negated,
     symbolic,
 )
-from bt.review.proofs.values import Sample, Value, boolean, either, known, numeric
+from bt.review.proofs.values import Sample, Value, boolean, either, known, numeric, same
 
 _OF_NUMBERS = ("abs", "atan2", "ceil", "clamp", "cos", "exp", "floor", "hypot", "log", "round", "sin", "sqrt")
 
@@ -45,6 +45,9 @@ class Functions:
                 return numeric(self._of_numbers(name, [value(argument).number for argument in term.args]))
             case "len" if first.type.form in ("list", "table"):
                 return numeric(value(first).number)
+            case "get":
+                table, key, *more = map(value, term.args)
+                return _entry_or(table, key, more[0] if more else known(self._theory, None))
             case "any":
                 return boolean(any_of(*(all_of(there, item.truth) for there, item in sample(first).rows)))
             case "all":
@@ -116,6 +119,16 @@ class Functions:
         if name in ("sqrt", "hypot"):
             theory.ideal.append(result * result == sum(one if name == "sqrt" else one * one for one in numbers))
         return result
+
+
+def _entry_or(table: Value, key: Value, default: Value) -> Value | None:
+    """Known only of a table whose keys all are."""
+    if not (table.sample and table.at) or (keys := table.sample()).partial is not False:
+        return None
+    present = any_of(*(all_of(there, same(key, one)) for there, one in keys.rows))
+    if present is False:
+        return default
+    return (entry := table.at(key)) and either(present, entry, default)
 
 
 def best_of(rows: list[tuple[Formula, Value]], scores: list[Number], default: Value) -> tuple[Formula, Value]:

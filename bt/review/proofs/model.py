@@ -15,6 +15,7 @@ from bt.lowering.code import FAILURE, RUNNING, SUCCESS
 from bt.nodes import KINDS, MODIFIERS
 from bt.nodes.kinds.set import Set
 from bt.nodes.modifiers.score import Score
+from bt.nodes.modifiers.weight import Weight
 from bt.review.proofs.functions import best_of
 from bt.review.proofs.logic import Budget, Formula, Number, all_of, any_of, choose, implies, is_whole, negated, symbolic
 from bt.review.proofs.state import Ending, State, Visit
@@ -199,7 +200,9 @@ class Model(State):
         scores = [symbolic(self.stored(one.score, False).number) for child in children if (one := child.part(Score))]
         for position, score in enumerate(scores):
             self.theory.ideal.append(implies(chosen == position, all_of(*(score >= other for other in scores))))
-        for child in children:
+        for position, child in enumerate(children):
+            if weighed := child.part(Weight):
+                self.theory.ideal.append(implies(chosen == position, self.stored(weighed.weight, False).number > 0))
             if child.children or child in self.foreign or "result" in child.written.values:
                 self.forget(self._written[child], when)  # it may write and then fail
         left_out = kind.key == "search" or any("weight" in child.written.values for child in children)

@@ -39,6 +39,7 @@ def ladder(*conditions):
         (["len(foes) > 0", "any(f.distance < 9 for f in foes)"], ["r1"]),
         (["clamp(x, 0, 5) > 5", "abs(n) < 0", "x * x < 0", "n % 3 == 3"], ["r0", "r1", "r2", "r3"]),
         (["x + n > 10", "x + n > 20"], ["r1"]),
+        (["get({calm: 1}, mood, 5) > 5", "get({calm: 1}, mood, 5) == 5", "mood == angry"], ["r0", "r2"]),
         (["n % 2 == 0", "n % 4 == 2", "n % 4 == 3"], ["r1"]),
         (["x ** 2 + n ** 2 < 0", "x ** 3 < 0", "share ** x < 0"], ["r0", "r2"]),
         (["x ** 2 < 5 ** 2", "x ** 2 < 9"], ["r1"]),
