@@ -25,6 +25,8 @@ def shorten(text: str, width: int) -> str:
 
 def show(value: object, most: int | None = None) -> str:
     """A value as a designer would write it. `most` bounds the items shown of each list or table."""
+    if type(value) is int or type(value) is str:  # by far the commonest, and the test for a Mapping is slow
+        return str(value)
     match value:
         case None | bool():
             return str(value).lower()

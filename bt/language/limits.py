@@ -19,6 +19,8 @@ TREE_TERMS = 200_000
 LOOP_DEPTH = 3
 HOLES = 100
 """In one `say`."""
+ITEMS_SAID = 1_000
+"""Of a list or table in a hole; the rest are only counted."""
 
 TYPE_DEPTH = 60
 VALUE_DEPTH = 16

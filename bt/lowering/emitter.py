@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
+from bt.language import limits
 from bt.language.declarations import Variable
 from bt.language.expressions import functions
 from bt.language.expressions.terms import Term
@@ -141,11 +142,11 @@ class Emitter:
 
     def _text(self, term: Term) -> str:
         if all(piece.op == "literal" for piece in term.args):
-            return self.constant("".join(show(piece.value) for piece in term.args))
+            return self.constant("".join(show(piece.value, limits.ITEMS_SAID) for piece in term.args))
         pieces = (
             self.emit(piece)
             if piece.op == "literal" and piece.type.form == "text"
-            else self.call(show, self.emit(piece))
+            else self.call(show, self.emit(piece), str(limits.ITEMS_SAID))
             for piece in term.args
         )
         return f"''.join(({', '.join(pieces)},))"

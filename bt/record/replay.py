@@ -1,6 +1,6 @@
 """Rebuilding ticks from a page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -13,13 +13,16 @@ from bt.language.definition import Definition, Node
 from bt.language.expressions.terms import Term
 from bt.lowering.builder import lower
 from bt.lowering.code import STATUSES
-from bt.lowering.events import Gate
+from bt.lowering.events import Cancelled, Gate, Issued
 from bt.lowering.shapes import Slot
 from bt.plan import Command, Plan
 from bt.record.page import Fault, Page
 from bt.record.tick import Asked, Halted, Reading, Tick, Visit
 from bt.state.mind import Mind
 from bt.state.team import AgentId, Team
+
+_Occasion = tuple[int | float | None, dict[int, str] | None]
+"""A tick's time and results."""
 
 
 class _Aborted(Exception):
@@ -71,6 +74,9 @@ class StandIn(Mind):
         self.note(Halted(node))
 
     def note(self, event: object) -> None:
+        # What an action issued comes from the page, which may be damaged.
+        if isinstance(event, Issued | Cancelled) and not _is_sound(event.command):
+            raise ValueError("it holds a malformed command")
         self._visit.steps.append(event)
 
     def gate(self, gate: Gate) -> bool:
@@ -118,6 +124,7 @@ class Replayer:
     def _rebuild(self, stand_in: StandIn, number: int, row: list[Any] | None, fault: Fault | None) -> Tick:
         fault = fault if fault and fault.tick == number else None
         now, results, *singles = row or (None, None)
+        now, results = msgspec.convert((now, results), _Occasion)
         inputs, team = {}, dict(zip(self.program.team, stand_in.recall, strict=False))
         if row:
             read = dict(zip(self._singles, singles, strict=True))
@@ -154,3 +161,7 @@ class Replayer:
 
 def _values(slots: dict[str, Slot], agent: Mind) -> dict[str, Any]:
     return {name: agent.kept[slot.index] for name, slot in slots.items()}
+
+
+def _is_sound(command: Command) -> bool:
+    return isinstance(command.id, int) and isinstance(command.name, Hashable)

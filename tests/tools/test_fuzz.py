@@ -132,10 +132,13 @@ def test_a_recorded_fault_must_have_a_message():
         msgspec.convert([0, "", []], Fault)
 
 
-def test_a_recorded_action_whose_command_is_malformed_is_refused(load):
+@pytest.mark.parametrize(("position", "value"), [(1, ["go"]), (2, "no table"), (3, [1])])
+@pytest.mark.parametrize("verb", ["issue", "cancel"])
+def test_a_recorded_action_whose_command_is_malformed_is_refused(load, verb, position, value):
     (agent := load("root: {do: go}", actions={"go": lambda context: context.command("go") and None}).agent()).tick()
     replayer, page = agent.history.page_at(0)
-    page.answers[0].effects[0][2] = "no table"
+    [effect] = page.answers[0].effects
+    effect[0], effect[position] = verb, value
     with pytest.raises(bt.Error, match="cannot be replayed"):
         list(replayer.replay("x", page))
 
@@ -153,3 +156,16 @@ def test_what_a_team_must_keep_has_limits(load, root):
     with pytest.raises(bt.TickError, match="past the limit of"):
         agent.tick({"n": 100_001})
     assert agent.tick({"n": 1000}).status is not Status.FAILURE
+
+
+@pytest.mark.parametrize("row", [["noon", None], [0, [1]], [0, {1: 7}]])
+def test_a_recorded_time_or_result_of_the_wrong_sort_is_refused(load, row):
+    (agent := load(WAITING).agent()).tick()
+    replayer, page = agent.history.page_at(0)
+    with pytest.raises(bt.Error, match="cannot be replayed"):
+        list(replayer.replay("x", replace(page, tape=bytearray(msgspec.msgpack.encode(row)))))
+
+
+def test_a_unit_does_not_recite_a_vast_list(load):
+    says = load("root: {say: '{range(1000000)}', wait: 1}").agent().tick().says
+    assert says.endswith("998, 999, and 999000 more]")
