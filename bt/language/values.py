@@ -80,6 +80,10 @@ class _Copier:
             return _scalar(value, form, wanted)
         if depth == limits.VALUE_DEPTH:
             raise Misfit(f"is nested deeper than the limit of {limits.VALUE_DEPTH} levels")
+        untyped = type(value) is list and form == "list" and wanted.element is ANY
+        if untyped and len(value) <= self.room and all(map(_is_plain, value)):
+            self.room -= len(value)
+            return value[:]
         copies, step = {}, "[{}]" if wanted.item or wanted.form == "any" else ".{}"
         for key, item, kind in self.parts(value, form, wanted):
             self.room -= 1

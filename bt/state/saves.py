@@ -17,8 +17,8 @@ _PLAIN = frozenset({int, float, str, bool, type(None)})
 
 def seal(what: str, content: Any) -> dict[str, Any]:
     """Plain JSON data that names its format and version, and carries a checksum."""
-    data = json.loads(json.dumps(msgspec.to_builtins(content)))
-    return {"format": f"bt {what}", "version": VERSION, "checksum": _checksum(data), "data": data}
+    text = json.dumps(msgspec.to_builtins(content), allow_nan=False)
+    return {"format": f"bt {what}", "version": VERSION, "checksum": _checksum(text), "data": json.loads(text)}
 
 
 def unseal(what: str, saved: object, shape: type[T]) -> T:
@@ -30,7 +30,7 @@ def unseal(what: str, saved: object, shape: type[T]) -> T:
     if saved.get("version") != VERSION:
         raise SaveError(f"this save is of version {saved.get('version')!r:.20}, and this bt reads up to {VERSION}")
     try:
-        if saved.get("checksum") != _checksum(saved.get("data")):
+        if saved.get("checksum") != _checksum(json.dumps(saved.get("data"), allow_nan=False)):
             raise ValueError("its checksum does not match")
         return msgspec.convert(saved["data"], shape)
     except (ValueError, TypeError, KeyError, RecursionError, msgspec.ValidationError) as error:
@@ -66,9 +66,9 @@ def unpack(data: Any) -> Any:
     return data
 
 
-def _checksum(data: Any) -> int:
+def _checksum(text: str) -> int:
     # Other languages' JSON writers reorder keys and write 1.0 as 1, and the save must survive that.
-    same_everywhere = json.loads(json.dumps(data, allow_nan=False), parse_int=float, parse_float=_number)
+    same_everywhere = json.loads(text, parse_int=float, parse_float=_number)
     return zlib.crc32(json.dumps(same_everywhere, sort_keys=True).encode())
 
 
