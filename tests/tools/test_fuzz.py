@@ -169,3 +169,25 @@ def test_a_recorded_time_or_result_of_the_wrong_sort_is_refused(load, row):
 def test_a_unit_does_not_recite_a_vast_list(load):
     says = load("root: {say: '{range(1000000)}', wait: 1}").agent().tick().says
     assert says.endswith("998, 999, and 999000 more]")
+
+
+@pytest.mark.parametrize(
+    "root",
+    [
+        "{split: x, among: [{wallet: cash, share: x, wait: 1}]}",
+        "{split: x, among: [{wallet: cash, share: 1, buy: it, price: x, then: {command: go, until: done}}]}",
+        "{cooldown: x, command: go}",
+        "{every: x, command: go}",
+        "{timeout: x, wait: x}",
+        "{utility: [{score: x, wait: x}, {score: x, wait: x}], stickiness: x}",
+        "{random: [{weight: x, wait: x}, {weight: x, wait: x}]}",
+        "{plan: {wait: x}, signals: {s: x}, interval: x}",
+    ],
+)
+def test_vast_numbers_never_leave_an_agent_that_cannot_be_saved(load, root):
+    tree = load(f"inputs: {{x: number}}\nblackboard: {{cash: 0}}\nroot: {root}")
+    agent = tree.agent()
+    for _ in range(3):
+        with suppress(bt.TickError):
+            agent.tick({"x": 9e307}, now=9e307)
+        assert tree.restore(agent.save()).blackboard["cash"] == agent.blackboard["cash"]

@@ -1,4 +1,5 @@
 from bt.language.definition import Field
+from bt.language.expressions.functions import finite
 from bt.language.reader import NodeReader
 from bt.language.types import NUMBER
 from bt.lowering.builder import Builder, Kind
@@ -85,7 +86,7 @@ def _shared(money: float, held: list[float], shares: list[float], refunds: list[
     rounded = [round(balance, DIGITS) for balance in balances]
     richest = rounded.index(max(rounded))
     rounded[richest] = round(rounded[richest] + sum(balances) - sum(rounded), DIGITS)
-    return rounded
+    return list(map(finite, rounded))
 
 
 def _plus(balances: list[float], amount: float, weights: list[float]) -> list[float]:
