@@ -197,7 +197,7 @@ def apply(agent: Mind, answer: Any, job: Job, issued: list[Command], cancelled: 
     farewell = halted and not any(command.id == issued_before for command in issued[agent.farewells :])
     for verb, name, value, *rest in effects:
         if verb == "issue":
-            command = Command(name, {**copied(value)}, rest[0])  # `**` refuses a damaged record's arguments
+            command = Command(name, copied(value), rest[0])
             agent.last_command = max(agent.last_command, command.id)
             issued.insert(agent.farewells if farewell else len(issued), command)
             agent.farewells += farewell

@@ -164,4 +164,4 @@ def _values(slots: dict[str, Slot], agent: Mind) -> dict[str, Any]:
 
 
 def _is_sound(command: Command) -> bool:
-    return isinstance(command.id, int) and isinstance(command.name, Hashable)
+    return isinstance(command.id, int) and isinstance(command.name, Hashable) and isinstance(command.args, dict)

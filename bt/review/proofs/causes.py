@@ -30,12 +30,14 @@ def cause_of(node: Node, model: Model, solver: Solver) -> str:
 
 def _demands(node: Node, model: Model) -> tuple[dict[Node, Formula], set[Node]]:
     """What each node on the way asks of the inputs; and which of them are higher rungs, that must not apply."""
-    demands, rivals = {}, set()
+    demands, rivals = dict[Node, Formula](), set[Node]()
     for one in node.path:
-        for other in earlier_siblings(one) if one.parent and one.parent.kind.key in ("selector", "sequence") else ():
-            if (applies := model.visits[other].applies) is not True:
-                demands[other] = applies if in_sequence(one) else negated(applies)
-                rivals |= set() if in_sequence(one) else {other}
+        if in_sequence(one):
+            demands |= {other: model.visits[other].applies for other in earlier_siblings(one)}
+        elif one.parent and one.parent.kind.key == "selector":
+            higher = {other: model.visits[other].applies for other in earlier_siblings(one)}
+            demands |= {other: negated(applies) for other, applies in higher.items() if applies is not True}
+            rivals.update(higher)
         demands[one] = all_of(*model.visits[one].tests)
     return {one: demand for one, demand in demands.items() if demand is not True}, rivals
 

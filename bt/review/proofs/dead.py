@@ -83,12 +83,8 @@ class Reach:
                 yield self._finding(node, is_dead, "" if everywhere else _route(_rung(node)))
 
     def _finding(self, node: Node, is_dead: bool, route: str) -> Finding:
-        rung = _rung(node)
-        cause, around, definition = (
-            cause_of(node, self._model, self._explainer),
-            rung.path[::-1],
-            self._model.definition,
-        )
+        rung, definition = _rung(node), self._model.definition
+        cause, around = cause_of(node, self._model, self._explainer), rung.path[::-1]
         route += f" in the tree '{definition.name}'" * (rung.written.source is not definition.files[-1].source)
         if is_dead:
             return Finding("dead-rung", rung.place, f"'{rung.label}' can never run{route}", cause, around)

@@ -7,11 +7,7 @@ from random import Random
 from bt.language.source import SHIPPED
 from bt.matches import load_setup
 from bt.review.files import sort_of
-from tools.fuzz.targets.base import (
-    Target,
-    damage_text,
-    use,
-)
+from tools.fuzz.targets.base import Target, damage_text, use
 
 
 class Loader(Target):

@@ -11,9 +11,7 @@ from bt.matches.saves import read_save
 from bt.state.saves import seal
 from bt.worlds import restore_match, start_match
 from tools.fuzz.mutators import mutate_bytes, mutate_data
-from tools.fuzz.targets.base import (
-    Target,
-)
+from tools.fuzz.targets.base import Target
 
 
 class Matches(Target):

@@ -11,11 +11,7 @@ from bt.review.proofs.logic import Budget
 from bt.review.proofs.prover import answers
 from tests.engines.random_trees import Drawer
 from tools.fuzz.mutators import expression
-from tools.fuzz.targets.base import (
-    Target,
-    damage_text,
-    dump,
-)
+from tools.fuzz.targets.base import Target, damage_text, dump
 
 
 class Review(Target):
@@ -25,14 +21,15 @@ class Review(Target):
 
     def run(self, random: Random) -> None:
         original, donor = random.choices(list(self.texts), k=2)
-        text = dump(Drawer(random, simple=True).tree()) if random.random() < 0.2 else self.texts[original]
-        if text is self.texts[original]:
-            text = damage_text(text, self.texts[donor], random)
+        if random.random() < 0.2:
+            text = dump(Drawer(random, simple=True).tree())
+        else:
+            text = damage_text(self.texts[original], self.texts[donor], random)
         made_up = expression(["count", "notes", "a", "things", "shared"], 2, random)
         invariant = random.choice(["count < 2", "count == 0", "count >= 0", made_up])
         (path := self.folder / "damaged.yaml").write_bytes(text + b"\n" + dump({"invariants": {"it": invariant}}))
         tree = self.load(path, random)
-        changes = diff(self.load(original, random), tree)
-        str(changes), json.dumps(changes.to_dict()), changes.drawing.to("dot"), render(tree).to("mmd")
-        fromstring(render(tree).to("svg"))
+        changes, drawing = diff(self.load(original, random), tree), render(tree)
+        str(changes), json.dumps(changes.to_dict()), changes.drawing.to("dot"), drawing.to("mmd")
+        fromstring(drawing.to("svg"))
         list(map(str, answers(tree.definition, Budget(1))))

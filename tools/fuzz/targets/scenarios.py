@@ -12,11 +12,7 @@ from bt.review.scenarios import Runner, read_suite
 from bt.review.scenarios.junit import junit
 from bt.runtime.tree import load_definition
 from tools.fuzz.mutators import mutate_bytes
-from tools.fuzz.targets.base import (
-    Target,
-    damage_text,
-    dump,
-)
+from tools.fuzz.targets.base import Target, damage_text, dump
 
 _SHEET = b"""name,power,oil,start built,expect ran,expect commands,expect built
 Just short,249,[],,Idle,none,0

@@ -9,12 +9,7 @@ import bt
 from bt.language.source import SHIPPED
 from bt.matches.server import Server
 from tools.fuzz.mutators import mutate_bytes, mutate_data
-from tools.fuzz.targets.base import (
-    ENGINES,
-    Target,
-    damage_save,
-    view_for,
-)
+from tools.fuzz.targets.base import ENGINES, Target, damage_save, view_for
 
 
 class Serving(Target):
