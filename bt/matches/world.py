@@ -83,6 +83,10 @@ class Piece(NamedTuple):
     y: float
 
 
+Table = dict[str, Any] | tuple[()]
+"""In JSON from a game. Lua and PHP write an empty table as `[]`."""
+
+
 class JsonPiece(Struct, forbid_unknown_fields=True, gc=False):
     """A piece as a game in another language writes it."""
 

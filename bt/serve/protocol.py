@@ -3,6 +3,7 @@
 import codecs
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BufferedIOBase
 from typing import Any
 
@@ -12,43 +13,39 @@ from py_trees.common import Status
 
 from bt.errors import Error
 from bt.matches.setup import unknown
-from bt.matches.world import JsonPiece
+from bt.matches.world import JsonPiece, Table
 from bt.plan import Command
 from bt.state.team import AgentId
 
 MAX_LINE_BYTES = 64_000_000
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 16  # a pipe holds no more, and a larger buffer would need fresh pages at each read
 TeamName = str | int
-Results = dict[str, Any] | tuple[()] | None
-"""Lua and PHP write an empty table as `[]`."""
 
 
-class TickRequest(Struct, forbid_unknown_fields=True, gc=False):
-    """What most of a frame's requests are."""
+class UsualRequest(Struct, forbid_unknown_fields=True, gc=False):
+    """The keys that a game sends in every frame."""
 
-    agent: AgentId
-    tree: str | None = None
-    view: dict[str, Any] | None = None
-    results: Results = None
-
-
-class TickReply(Struct, gc=False):
-    agent: AgentId
-    status: Status
-    commands: tuple[Command, ...]
-    cancelled: tuple[Command, ...]
-    says: str
-
-
-class Request(Struct, forbid_unknown_fields=True, gc=False):
     agent: AgentId | None = None
     team: TeamName | None = None
     tree: str | None = None
     now: int | float | None = None
     view: dict[str, Any] | None = None
-    results: Results = None
-    set: dict[str, Any] | tuple[()] | None = None
-    see: dict[str, Any] | tuple[()] | None = None
+    results: Table | None = None
+    set: Table | None = None
+    close: bool = False
+
+
+class TickReply(Struct, omit_defaults=True, gc=False):
+    agent: AgentId
+    status: Status
+    commands: tuple[Command, ...]
+    cancelled: tuple[Command, ...]
+    says: str
+    blackboard: dict[str, Any] | None = None
+
+
+class Request(UsualRequest, gc=False):
+    see: Table | None = None
     agents: list[Raw] | None = None
     """Each is read in its turn, so that a bad one does not stop the rest."""
     terrain: list[str] | None = None
@@ -58,8 +55,17 @@ class Request(Struct, forbid_unknown_fields=True, gc=False):
     why: str | None = None
     tick: int | None = None
     save: bool = False
-    close: bool = False
     reload: bool = False
+
+
+class _UsualFrame(Request, gc=False):
+    """Reading all its requests at once is quicker."""
+
+    agents: list[UsualRequest] | None = None  # type: ignore[assignment]
+
+
+Line = bytes | Raw | UsualRequest
+"""A line of the input, or one of a frame's requests."""
 
 
 class BadLine(Error):
@@ -69,7 +75,8 @@ class BadLine(Error):
 
 
 _decode = msgspec.json.Decoder(Request).decode
-read_tick = msgspec.json.Decoder(TickRequest).decode
+_decode_frame = msgspec.json.Decoder(_UsualFrame).decode
+_decode_usual = msgspec.json.Decoder(UsualRequest).decode
 _encode = msgspec.json.Encoder().encode
 
 
@@ -86,10 +93,21 @@ def batches(stream: BufferedIOBase) -> Iterator[list[bytes]]:
         yield [bytes(partial)]
 
 
-def read_request(line: bytes) -> Request:
+def read_usual(line: bytes | Raw) -> UsualRequest:
+    """Raises `ValueError` for any other line."""
+    if len(line) > MAX_LINE_BYTES:
+        raise ValueError
+    return _decode_usual(line)
+
+
+def read_request(line: Line) -> Request:
+    if isinstance(line, UsualRequest):
+        return Request(**msgspec.structs.asdict(line))
     if len(line) > MAX_LINE_BYTES:
         raise BadLine(f"the line is over the limit of {MAX_LINE_BYTES:,} bytes")
-    line = line.removeprefix(codecs.BOM_UTF8)
+    line = bytes(line).removeprefix(codecs.BOM_UTF8)
+    with suppress(ValueError, RecursionError):
+        return _decode_frame(line)
     try:
         return _decode(line)
     except (ValueError, RecursionError) as error:
@@ -111,7 +129,7 @@ def _explain(line: bytes, error: Exception) -> BadLine:
     return BadLine(error, data.get("agent"))
 
 
-def write_reply(reply: dict[str, Any]) -> bytes:
+def write_reply(reply: TickReply | dict[str, Any]) -> bytes:
     try:
         return _encode(reply)
     except (UnicodeError, TypeError):  # half a surrogate pair, or a table keyed by true, false or none
@@ -119,4 +137,6 @@ def write_reply(reply: dict[str, Any]) -> bytes:
 
 
 def _plain(value: Struct | Status) -> object:
-    return value.value if isinstance(value, Status) else msgspec.structs.asdict(value)
+    if isinstance(value, Status):
+        return value.value
+    return {key: item for key, item in msgspec.structs.asdict(value).items() if item is not None}

@@ -1,10 +1,8 @@
 """Agents for a game in any language: one line in, one line out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import BufferedIOBase
 from typing import IO, Any
-
-from msgspec import Raw
 
 from bt.errors import Error, TickError
 from bt.matches.reloading import LiveTree
@@ -13,7 +11,7 @@ from bt.plan import Plan, cancel
 from bt.recording import Recorder
 from bt.runtime.agent import Agent
 from bt.serve import protocol
-from bt.serve.protocol import BadLine, Request, TeamName, TickReply, batches, read_request, read_tick, write_reply
+from bt.serve.protocol import BadLine, Line, Request, TeamName, TickReply, UsualRequest, read_usual, write_reply
 from bt.serve.roster import Roster
 from bt.state.memory import Memory
 from bt.state.team import AgentId
@@ -33,18 +31,40 @@ class Server:
 
     def serve(self, requests: BufferedIOBase, replies: IO[bytes]) -> None:
         """Answer until the input ends. Every answer is flushed before more input is waited for."""
-        for lines in batches(requests):
-            replies.write(b"\n".join([*map(self.answer, lines), b""]))
+        for lines in protocol.batches(requests):
+            replies.write(b"\n".join([*map(write_reply, self._replies(lines)), b""]))
             replies.flush()
 
     def answer(self, line: bytes) -> bytes:
-        return write_reply(self._reply(line))
+        return write_reply(next(self._replies([line])))
 
-    def _reply(self, line: bytes, frame: Request | None = None) -> Reply:
+    def _replies(self, lines: Iterable[Line], frame: Request | None = None) -> Iterator[TickReply | Reply]:
+        """Most requests only tick a known agent, and those take a short cut."""
+        roster, team, now = self.roster, frame.team if frame else None, frame.now if frame else None
+        for line in lines:
+            try:
+                request = line if isinstance(line, UsualRequest) else read_usual(line)
+                member = roster.members[request.agent]  # type: ignore[index]
+            except (ValueError, KeyError, RecursionError):
+                member = None
+            if member is None or request.close or request.set is not None:
+                yield self._reply(line, frame)
+                continue
+            try:
+                if member.team != team or request.team is not None or request.tree is not None:
+                    member.require(team if request.team is None else request.team, request.tree)
+                agent = member.agent
+                plan = agent.tick(request.view, now if request.now is None else request.now, request.results or None)
+                memory = None if frame else agent.blackboard.copy() if agent.tree.memory_types else {}
+                yield TickReply(agent.id, plan.status, plan.commands, plan.cancelled, plan.says, memory)
+            except Error as error:
+                yield _add_error({"agent": request.agent}, error)
+
+    def _reply(self, line: Line, frame: Request | None = None) -> Reply:
         """It is filled as the request goes, so that an error in one part loses no commands of another."""
         reply: Reply = {"agent": None}
         try:
-            request = read_request(line)
+            request = protocol.read_request(line)
             reply["agent"] = request.agent
             if frame:
                 _put_in_frame(request, frame)
@@ -117,31 +137,11 @@ class Server:
             self._draw(request)
         if request.agents is not None:
             del reply["agent"]
-            reply["plans"] = self._play(request, request.agents)
+            reply["plans"] = list(self._replies(request.agents, request))
         if request.save:
             reply["save"] = self._save(name)
         if name is not None and request.close:
             reply["closed"] = self._disband(name)
-
-    def _play(self, frame: Request, requests: list[Raw]) -> list[TickReply | Reply]:
-        members, team, now = self.roster.members, frame.team, frame.now
-        plans: list[TickReply | Reply] = []
-        for line in requests:
-            # The usual request, a known agent's tick, takes a short cut.
-            try:
-                request = read_tick(line)
-                member = members[request.agent]
-            except (ValueError, KeyError, RecursionError):
-                plans.append(self._reply(bytes(line), frame))
-                continue
-            try:
-                if member.team != team or (request.tree is not None and request.tree != member.tree):
-                    member.require(team, request.tree)
-                plan = member.agent.tick(request.view, now, request.results or None)
-                plans.append(TickReply(request.agent, plan.status, plan.commands, plan.cancelled, plan.says))
-            except Error as error:
-                plans.append(_add_error({"agent": request.agent}, error))
-        return plans
 
     def _draw(self, request: Request) -> None:
         if request.now is None:

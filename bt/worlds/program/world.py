@@ -8,12 +8,9 @@ from msgspec import Meta, Struct
 
 from bt.errors import Error
 from bt.matches.building import WorldFactory
-from bt.matches.world import Actor, Answer, JsonPiece, Piece, Rejected, Stale
+from bt.matches.world import Actor, Answer, JsonPiece, Piece, Rejected, Stale, Table
 from bt.plan import Command
 from bt.worlds.program.process import Process, Program
-
-Table = dict[str, Any] | tuple[()]
-"""Lua and PHP write an empty table as `[]`."""
 
 
 class _Reply(Struct, forbid_unknown_fields=True, gc=False):
