@@ -14,7 +14,7 @@ from bt.language.types import Type
 from bt.language.values import MISSING, convert
 from bt.lowering.builder import Program
 from bt.lowering.code import block, branch, lines
-from bt.state.encoding import UNUSUAL, encode_usual
+from bt.state.encoding import UNUSUAL, encode, encode_usual
 from bt.state.team_view import Take, TeamView
 
 
@@ -50,7 +50,7 @@ class Inputs:
         own = lines(self._reading(), self._recording())
         if not self._all:
             return own
-        take = f"$agent.team_view[{self._constant(self)}]($agent, $view, $now, $results)"
+        take = f"$agent.team_view[{self._constant(self)}]($agent, $tape, $view, $now, $results)"
         return branch("$agent.team_view is None", own, f"$now, {', '.join(self._all)} = {take}")
 
     def taken_with(self, view: TeamView) -> Take:
@@ -59,16 +59,16 @@ class Inputs:
             try:
                 if (value := view.field(name)) is not MISSING:
                     seen[name] = packed = self._reader(name)(value)
-                    view.index((self, name), packed[0])
+                    view.index(packed[0])
             except Exception as error:  # it is an error of each tick that needs this input
                 seen[name] = error
 
         @cache
         def taker(names: tuple[str, ...]) -> Take:
-            def with_fewer(agent: Any, own: Any, *arguments: Any) -> tuple[Any, ...]:
+            def with_fewer(agent: Any, tape: Any, own: Any, *arguments: Any) -> tuple[Any, ...]:
                 if (rest := tuple(name for name in names if not _has(own, name))) == names:
                     raise copy(errors[0]) from errors[0].__cause__
-                return taker(rest)(agent, own, *arguments)
+                return taker(rest)(agent, tape, own, *arguments)
 
             if errors := [error for name in names if isinstance(error := seen[name], Exception)]:
                 return with_fewer
@@ -88,13 +88,13 @@ class Inputs:
             anywhere = " or ".join(f"{self._constant(_has)}($view, {name})" for name in names)
             body = lines(
                 names and f"if ({in_table}) if type($view) is dict else ({anywhere}):",
-                names and " return $with_fewer($agent, $view, $now, $results)",
+                names and " return $with_fewer($agent, $tape, $view, $now, $results)",
                 own._reading(),
                 own._recording(),
                 f"return $now, {', '.join(self._all)}",
             )
             given = "".join(f", {local}" for local, name in self._all.items() if name in from_team)
-            parameters = f"$agent, $view, $now, $results, $with_fewer, $seen{given}"
+            parameters = f"$agent, $tape, $view, $now, $results, $with_fewer, $seen{given}"
             self._functions[from_team] = self._program.compiler().function(parameters, body)
         return self._functions[from_team]
 
@@ -122,10 +122,11 @@ class Inputs:
 
     def _recording(self) -> str:
         """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
-        row = ["$now", "$results", *self._singles, *(["()"] if self._from_team else [])]
-        write = f"$agent.tape.write({self._constant(encode_usual)}(({', '.join(row)})))"
+        row = ["$tape.digest", "$now", "$results", *self._singles, *(["()"] if self._from_team else [])]
+        write = f"$tape.write({self._constant(encode_usual)}(({', '.join(row)})))"
         # A whole number too wide for the tape, or broken text, slips past the guard.
-        mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), write)
+        again = f"$tape.write({self._constant(encode)}(({', '.join(row)})))"
+        mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), again)
         beside = ", ".join(map(_packed, self._packed))
         return lines(
             block("try", write),

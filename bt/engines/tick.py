@@ -7,17 +7,15 @@ from bt.engines.arguments import check_now, check_results
 from bt.engines.inputs import Inputs
 from bt.language.values import Misfit
 from bt.lowering.builder import Program
-from bt.lowering.code import STATUSES, block, branch, lines
+from bt.lowering.code import STATUSES, block, lines
 from bt.lowering.shapes import Slot
 from bt.lowering.syntax import Code, Compiler
 from bt.plan import Command, Plan
 from bt.state.agent_state import AgentState
-from bt.state.encoding import UNUSUAL, encode, encode_usual, gist
+from bt.state.encoding import gist
 from bt.state.tracked import settle
 
 _QUIET = tuple(Plan(status) for status in STATUSES)
-_OUTLINES = tuple(map(encode, range(4096))), tuple(map(encode, range(-1, -4097, -1)))
-"""Digests that are one number, ready encoded: for a plan with nothing to show, and for any other."""
 HALTING = "$agent, $s, $m, $issued, $cancelled"
 """What a hook may use while halting."""
 
@@ -38,7 +36,7 @@ def whole_tick(
         f"$decided = {'[]' if program.decides_often else '()'}" if program.decides else "",
         "tick = $agent.next_tick",
         "if tick >= $agent.page_due: $agent.turn_page($issued, $cancelled)",
-        "$s = $agent.progress\n$m = $agent.kept",
+        "$s = $agent.progress\n$m = $agent.kept\n$tape = $agent.tape",
         team.taking(),
         "undo = $m[:]" if program.kept else "",
         block(
@@ -125,32 +123,24 @@ def _entries_written(agent: AgentState, name: str) -> list[Any]:
 
 
 def _planning(program: Program) -> str:
-    """Code that makes the plan, and follows the tick's row on the tape with a digest of what it decided.
+    """Code that makes the plan, and leaves a digest of what the tick decided on the tape.
 
     Which leaves ran tells which commands there are, so of those only the arguments go in.
     """
-    constant, decided = program.constant, ["*$decided"] if program.decides else []
+    constant, values = program.constant, ["$says"] if program.speaks else []
+    if program.decides:
+        values.append("$decided")
     if program.has_own_parts:
-        decided.append(f"{constant(_commands_gist)}($issued)")
+        values.append(f"{constant(_commands_gist)}($issued)")
 
-    def digesting(shown: bool, *values: str) -> str:
-        if not values:
-            return f"$agent.tape.write({constant(_OUTLINES[shown])}[$trail + r & {len(_OUTLINES[shown]) - 1}])"
-        digest = f"({'~' if shown else ''}($trail + r), {', '.join(values)})"
-        return lines(
-            f"try: $agent.tape.write({constant(encode_usual)}({digest}))",
-            f"except {constant(UNUSUAL)}: $agent.tape.write({constant(encode)}({digest}))",
-        )
+    def ending(plan: str, outline: str) -> str:
+        return f"plan = {plan}\n$tape.digest = {', '.join((outline, *values))}"
 
-    return branch(
-        "$issued or $cancelled or $says",
-        lines(
-            "withdrawn = ()",
-            "if $cancelled: withdrawn = tuple($cancelled); $trail += 100",
-            f"plan = {constant(Plan)}({constant(STATUSES)}[r], tuple($issued), withdrawn, $says)",
-            digesting(True, *(["$says"] if program.speaks else []), *decided),
-        ),
-        lines(f"plan = {constant(_QUIET)}[r]", digesting(False, *decided)),
+    start = f"{constant(Plan)}({constant(STATUSES)}[r], tuple($issued)"
+    return lines(
+        block("if $cancelled", ending(f"{start}, tuple($cancelled), $says)", "-101 - $trail - r")),
+        block("elif $issued or $says", ending(f"{start}, (), $says)", "-1 - $trail - r")),
+        block("else", ending(f"{constant(_QUIET)}[r]", "$trail + r")),
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
@@ -26,8 +26,10 @@ _UNCONFIRMED = (
 
 
 class _Page(Page):
-    entries_a_tick: ClassVar[int] = 1
     following: Page | None = None
+
+    def rows(self) -> list[Any]:
+        return [[None, *row] for row in Page.rows(self)]
 
 
 def page(stored: Page, following: Page | None) -> Page:

@@ -123,7 +123,7 @@ class RecordedAgent(History):
             return None
         page = self._contents.trees[head.tree].page(head.page, lambda: None)
         try:
-            return next((float(row[0]) for row in page.rows()[tick - page.first :]), None)
+            return next((float(row[1]) for row in page.rows()[tick - page.first :]), None)
         except (ValueError, TypeError, IndexError) as error:
             raise self._contents.file.damaged(self.frames[-1][0].start, str(error)) from None
 
@@ -149,7 +149,7 @@ class RecordedAgent(History):
                     head = part
                 elif head:
                     page = head.page
-                    page.tape += part.tape
+                    page.tape, page.digest = page.tape + part.tape, part.digest
                     page.answers, page.stop, page.fault = [*page.answers, *part.answers], part.stop, part.fault
         if head:
             yield head

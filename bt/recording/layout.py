@@ -40,6 +40,7 @@ class Tail(Struct, array_like=True, tag=1):
     answers: list[Any]
     stop: Count
     fault: Fault | None
+    digest: Any = None
 
 
 class Turn(Struct, array_like=True):

@@ -75,7 +75,7 @@ class _Track:
             progress, kept, answers = map(sharer.referring, (page.progress, page.kept, page.answers))
             return Head(self.tree, replace(page, seed=0, progress=progress, kept=kept, answers=answers))
         answers = sharer.referring(page.answers[self.answers :])
-        return Tail(page.tape[self.tape :], answers, page.ticks.stop, page.fault)
+        return Tail(page.tape[self.tape :], answers, page.ticks.stop, page.fault, page.digest)
 
 
 class Recorder:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from io import BytesIO
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bt.plan import Command
+from bt.state.agent_state import Tape
 from bt.state.encoding import decode
 
 RULES = 2
@@ -34,7 +34,6 @@ class Page(Struct, array_like=True, gc=False):
     It is plain data, laid out so that the garbage collector has nothing to walk through.
     """
 
-    entries_a_tick: ClassVar[int] = 2
     first: Count
     seed: int
     draws: Count
@@ -45,16 +44,18 @@ class Page(Struct, array_like=True, gc=False):
     cancelled: tuple[Command, ...]
     """These two start the first tick's plan: they are left from an error, a reload or a restore."""
     tape: bytes
-    """A MessagePack row for each tick: its time, its results, and the inputs of its own that are single values.
+    """A MessagePack row for each tick: a digest of what the tick before decided, which a replay must come to; its
+    time; its results; and the inputs of its own that are single values.
 
-    An empty list at the end says that the team's view gave others. If the tick ended well, a digest of what it
-    decided follows the row, and a replay must come to the same. An agent's own page has a `BytesIO` here.
+    An empty list at the end says that the team's view gave others. An agent's own page has a `Tape` here.
     """
     answers: Sequence[Any]
     """For each tick: team memory; the names and values of any inputs from the team; its other inputs; what it asked."""
     stop: Count | None = None
     """The tick after its last; `None` while the agent is still adding to it."""
     fault: Fault | None = None
+    digest: Any = None
+    """Of the tick in the last row, if that ended well."""
 
     @property
     def ticks(self) -> range:
@@ -64,23 +65,20 @@ class Page(Struct, array_like=True, gc=False):
         """A finished copy, of the ticks before that one. Given an agent's `next_tick`, any thread may call it."""
         stop = max(self.first, tick if self.stop is None else min(tick, self.stop))
         fault = self.fault if self.fault and self.fault.tick < stop else None
-        return replace(self, tape=self._written(), answers=self.answers[:], stop=stop, fault=fault)
+        tape, digest = self._written()
+        return replace(self, tape=tape, answers=self.answers[:], stop=stop, fault=fault, digest=digest)
 
-    def _written(self) -> bytes:
-        tape: bytes | BytesIO = self.tape
+    def _written(self) -> tuple[bytes, Any]:
+        tape: bytes | Tape = self.tape
         if isinstance(tape, bytes):
-            return tape
-        end = tape.tell()  # first, as the agent may be writing
-        return tape.getvalue()[:end]
+            return tape, self.digest
+        digest, end = tape.digest, tape.tell()  # in this order, as the agent may be writing
+        return tape.getvalue()[:end], digest
 
-    def entries(self) -> list[Any]:
-        """What is on the tape: rows, and the digests between them."""
+    def rows(self) -> list[Any]:
         # The tape does not say how many it holds: a tick that went wrong leaves less, and a copy may have caught more.
-        step, tape = self.entries_a_tick, self._written()
-        for count in range(step * max(0, len(self.ticks) - bool(self.fault)), step * MOST_PAGE_TICKS + 1):
+        tape, _ = self._written()
+        for count in range(max(0, len(self.ticks) - bool(self.fault)), MOST_PAGE_TICKS + 1):
             with suppress(msgspec.DecodeError):
                 return decode(b"\xdc" + count.to_bytes(2) + tape)  # type: ignore[no-any-return]
         raise ValueError("its tape is damaged")
-
-    def rows(self) -> list[Any]:
-        return self.entries()[:: self.entries_a_tick]

@@ -45,7 +45,7 @@ class _Seen:
     def use(self) -> Any:
         self._uses += 1
         if self._uses == _USES_TO_INDEX:
-            self._view.index((), self._value)
+            self._view.index(self._value)
         return self._value
 
 
@@ -73,7 +73,8 @@ class Replayer:
     def replay(self, agent: AgentId, page: Page) -> list[Tick]:
         """All the page's ticks or, unless each comes out as it was played, `ReplayError`."""
         ticks, state = self.rebuild(agent, page)
-        if b"".join(map(encode, page.entries()[1 : 2 * (len(ticks) - bool(page.fault)) : 2])) != state.tape.getvalue():
+        stored = [*(row[0] for row in page.rows()[1:]), page.digest]
+        if encode(stored[: len(ticks) - bool(page.fault)]) != encode(state.digests):
             raise differs(agent, page)
         return ticks
 
@@ -109,7 +110,7 @@ class Replayer:
 
     def _rebuild(self, state: ReplayState, number: int, row: list[Any] | None, fault: Fault | None) -> Tick:
         fault, blackboard = fault if fault and fault.tick == number else None, self.program.blackboard
-        now, results, *singles = row or (None, None)
+        _, now, results, *singles = row or (None, None, None)
         if results is not None or type(now) is not int:
             now, results = msgspec.convert((now, results), _Occasion)
         team = {}
@@ -123,13 +124,12 @@ class Replayer:
         memory, kept, draws = _values(blackboard, state) if blackboard else {}, state.kept[:], state.draws
         if not fault:
             plan = self.tick(state, inputs, now, results)
+            state.digests.append(state.tape.digest)
         else:
             if row:
-                digested = state.tape.tell()
                 with suppress(Aborted):
                     self.tick(state, inputs, now, results)
                     state.forget()  # it was stopped from outside, at an unknown spot
-                    state.tape.truncate(digested)
             plan, state.kept, state.team.values = Plan(Status.FAILURE, (), fault.cancelled), kept, Values(team)
             for name, value in fault.memory.items():
                 if name in team:

@@ -1,7 +1,6 @@
 """The agent that a replay runs on."""
 
 from collections.abc import Callable, Hashable, Iterator
-from io import BytesIO
 from typing import Any, NoReturn
 
 from bt.language.definition import Node
@@ -12,7 +11,7 @@ from bt.plan import Command
 from bt.replay.page import Page
 from bt.replay.tick import Asked, Halted, Reading, Visit
 from bt.replay.watcher import Watcher
-from bt.state.agent_state import Answers
+from bt.state.agent_state import Answers, Tape
 from bt.state.team import AgentId, Team
 
 
@@ -28,11 +27,12 @@ class ReplayState(Watcher):
         self.seed, self.draws, self.last_command = page.seed, page.draws, page.last_command
         self.progress, self.kept = list(page.progress), list(page.kept)
         self.next_tick = self.page_due = page.first
-        self.tape, self.answers, self.ticking = BytesIO(), [], False
+        self.tape, self.answers, self.ticking = Tape(), [], False
         self._page, self.batch = page, ()
         self.recall = (answer for answer in page.answers if type(answer) is not Answers)
         self.often = (answer for some in page.answers if type(some) is Answers for answer in some)
         self.from_finally = ()
+        self.digests: list[Any] = []
         self.visits: list[Visit] = []
         self.asked: list[Asked] = []
         self._visit: Any = None

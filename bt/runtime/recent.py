@@ -2,13 +2,12 @@
 
 import zlib
 from bisect import bisect_right
-from io import BytesIO
 
 from bt.replay.history import History
 from bt.replay.page import MOST_PAGE_TICKS, Page
 from bt.replay.replayer import Replayer
 from bt.runtime.compiled import CompiledTree
-from bt.state.agent_state import AgentState
+from bt.state.agent_state import AgentState, Tape
 
 _PAGE_TICKS = 32
 
@@ -41,7 +40,7 @@ class RecentPages:
         else:
             # A crowd made together would all turn their pages in the same frame, so first pages differ in length.
             agent.answers, agent.page_due = [], tick + 1 + zlib.crc32(repr(agent.id).encode()) % length
-        agent.tape = BytesIO(bytes(room))  # growing a buffer would cost more than writing to it
+        agent.tape = Tape(room)
         for slot in tree.program.team.values():  # each tick takes these afresh
             agent.kept[slot.index] = None
         progress, kept = tuple(agent.progress), tuple(agent.kept)

@@ -28,6 +28,17 @@ class Answers(tuple[Any, ...]):
 _known: dict[tuple[Any, ...], Answers] = {}
 
 
+class Tape(BytesIO):
+    """The rows of an open page. A tick's digest waits for the next row: a write of its own would cost a tenth more."""
+
+    __slots__ = ("digest",)
+    digest: Any
+
+    def __init__(self, room: int = 0) -> None:
+        BytesIO.__init__(self, bytes(room))  # growing a buffer would cost more than writing to it
+        self.digest = None
+
+
 class AgentState:
     """A live agent and its replay have this much in common."""
 
@@ -89,7 +100,7 @@ class AgentState:
     views: dict[Any, Any] | None
     """The lists and tables of its memory that the game holds."""
     ticking: bool
-    tape: BytesIO
+    tape: Tape
     answers: list[Any]
     """Those of the open page of its record."""
     batch: Any

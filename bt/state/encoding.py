@@ -26,7 +26,7 @@ def encode(value: object) -> bytes:
     try:
         return encode_usual(value)
     except UNUSUAL:
-        plain = _escaped(msgspec.to_builtins(value, builtin_types=(bytes, bytearray, Ext)))
+        plain = _escaped(msgspec.to_builtins(value, builtin_types=(bytes, bytearray, Ext, msgspec.Raw)))
         return msgspec.msgpack.encode(plain, enc_hook=lambda extension: extension.ext)
 
 

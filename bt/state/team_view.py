@@ -8,7 +8,7 @@ from bt.language.expressions.nearby import Index
 from bt.language.values import field_of
 
 Take = Callable[..., tuple[Any, ...]]
-"""Given an agent and the arguments of its tick, it records the tick's inputs, and gives the time and their values."""
+"""Given an agent, its tape and the arguments of its tick, it records the inputs; gives the time and their values."""
 
 
 class Inputs(Protocol):
@@ -24,14 +24,12 @@ class TeamView(dict[Inputs, Take]):
         self.trees: WeakSet[Inputs] = WeakSet()
         self._view: Any = None
         self._fields: dict[str, Any] = {}
-        self._indexes: dict[object, Index | None] = {}
-        self._earlier_indexes = self._indexes
+        self._indexes: list[Index | None] = []
 
     def replace(self, view: Any) -> None:
         self._view, self._fields = view, {}
-        self._earlier_indexes, self._indexes = self._indexes, {}
+        _earlier, self._indexes = self._indexes, []  # held meanwhile, as a list may not have changed
         takes = {inputs: inputs.taken_with(self) for inputs in self.trees}
-        self._earlier_indexes = {}
         self.update(takes)
         for inputs in self.keys() - takes.keys():
             del self[inputs]
@@ -46,11 +44,11 @@ class TeamView(dict[Inputs, Take]):
             self._fields[name] = field_of(self._view, name)
         return self._fields[name]
 
-    def index(self, place: tuple[object, ...], value: Any) -> None:
+    def index(self, value: Any) -> None:
         """Let `near` be quick on a value that has been read, or on the lists among its fields."""
         if type(value) is list:
-            self._indexes[place] = Index.of(value, self._earlier_indexes.get(place))
+            self._indexes.append(Index.of(value))
         elif type(value) is dict:
-            for key, item in value.items():
+            for item in value.values():
                 if type(item) is list or type(item) is dict:
-                    self.index((*place, key), item)
+                    self.index(item)

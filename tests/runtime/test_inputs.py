@@ -301,6 +301,6 @@ def test_a_replay_takes_inputs_as_they_were_recorded(load):
     agent = load("inputs: {it: int}\nroot: {check: it > 0}").agent()
     agent.tick({"it": 1})
     replayer, page = agent.history.page_at(0)
-    page.tape = page.tape[:-2] + msgspec.msgpack.encode(True) + page.tape[-1:]  # as earlier versions let a bool through
+    page.tape = page.tape[:-1] + msgspec.msgpack.encode(True)  # as earlier versions let a bool through
     [tick] = replayer.replay(agent.id, page)
     assert repr(list(tick.visits[0].steps[0].values.values())) == "[True, True]"

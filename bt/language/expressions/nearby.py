@@ -1,110 +1,81 @@
 """`near`, and the index that spares it going through a list that many agents ask about.
 
-A short list is spread over square cells, which are the quickest to ask. A long one is cut into rows, each sorted by x,
-which are the quickest to make.
+A set of items is a whole number with a bit for each, the first item's highest. For each cell along an axis, the index
+has the set of the items up to there. Four such sets give the items in a square of any size, in the list's order.
+The cells wrap round, so places far apart may share one, which only costs time.
 """
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from functools import cached_property
-from math import ceil, hypot, log2
-from operator import itemgetter
+from functools import cache, cached_property
+from itertools import accumulate
+from math import floor, hypot, sqrt
+from operator import itemgetter, sub, xor
+from statistics import median_low
 from typing import Any
 from weakref import WeakValueDictionary, finalize
 
-_FEWEST_ITEMS, _MOST_FOR_CELLS = 12, 600
-_SMALLEST, _LARGEST, _MOST_ROWS = 1e-100, 1e12, 2**30
-"""Within these, floats are exact enough for squares, whole numbers and the numbers of rows."""
-_SLACK = 1.001
-"""Rounding must not hide a near item, so the index looks a little further than the radius."""
+_FEWEST_ITEMS = 12
+_MOST_ITEMS = 4096
+"""Working on a set takes longer the longer the list, so one past this is indexed in parts."""
+_LARGEST = 1e12
+_SAMPLE, _FINENESS = 24, 5
 
 
-_ROW = 2.0**21
-"""A cell's key is its column plus this times its row. Cells that share a key only cost time."""
-_AROUND = [row * _ROW + column for row in (-1, 0, 1) for column in (-1, 0, 1)]
+@cache
+def _bits() -> list[int]:
+    """Each at its `bit_length`."""
+    return [0, *(1 << position for position in range(_MOST_ITEMS))]
 
 
-def _cells(xs: list[float], ys: list[float], size: float) -> dict[float, list[int]]:
-    """For each cell: the positions of the items in it and in the eight around it, in order."""
-    cells: defaultdict[float, list[int]] = defaultdict(list)
-    for position, x in enumerate(xs):
-        key = ys[position] // size * _ROW + x // size
-        for step in _AROUND:
-            cells[key + step].append(position)
-    return dict(cells)
+def _axis(places: list[float], scale: float, cells: int) -> list[int]:
+    """Twice round, since the second time takes each item out again."""
+    own, last = [0] * cells, cells - 1
+    for place, bit in zip(places, _bits(), strict=False):
+        own[floor(place * scale) & last] |= bit
+    return list(accumulate(own + own, xor))
 
 
-class _Rows(dict[float, tuple[list[int], list[float]]]):
-    """For each row that has been asked about: the positions and the xs of the items in it and in the two beside it."""
-
-    def __init__(self, xs: list[float], ys: list[float], height: float) -> None:
-        self._x_of = xs.__getitem__
-        self._own: defaultdict[float, list[int]] = defaultdict(list)
-        own = self._own
-        for position in sorted(range(len(xs)), key=self._x_of):
-            own[ys[position] // height].append(position)
-
-    def __missing__(self, row: float) -> tuple[list[int], list[float]]:
-        own = self._own.get
-        positions = [*own(row - 1, ()), *own(row, ()), *own(row + 1, ())] if abs(row) < 2 * _MOST_ROWS else []
-        positions.sort(key=self._x_of)
-        self[row] = band = positions, list(map(self._x_of, positions))
-        return band
+def _spread(places: list[float]) -> float:
+    """Their extent, but for outliers and for the gaps between crowds."""
+    some = sorted({*places[:: len(places) // _SAMPLE + 1]})
+    return median_low(map(sub, some[1:], some)) * len(some) if some[1:] else 0.0
 
 
-_Search = tuple[Any, float, float, list[float], list[float], float, float]
-"""For one radius: cells or rows, their height, how far to look, xs, ys, and squares surely and perhaps near."""
+_Grid = tuple[float, int, list[int], list[int], list[float], list[float], list[Any], list[int]]
+"""As `near` unpacks it: the cells to a unit of distance, the last cell, the two axes, and four lists that go by bit."""
 
 
 class Index:
-    """While anyone holds it, `near` uses it for that very list. Its parts are made as they are needed."""
+    """While anyone holds it, `near` uses it for that very list."""
 
-    def __init__(self, items: list[Any], heights: list[float]) -> None:
-        self._items, self._heights = items, heights
-        self._parts: dict[float, Any] = {}
-        _searches[id(items)] = self._searches = dict[float, _Search]()
-        finalize(self, _searches.pop, id(items))
+    def __init__(self, items: list[Any]) -> None:
+        starts = range(0, len(items), _MOST_ITEMS) if len(items) > _MOST_ITEMS else ()
+        self.items, self.parts = items, [Index(items[start : start + _MOST_ITEMS]) for start in starts]
+        _indexes[id(items)] = self
+        finalize(self, _grids.pop, id(items), None)
 
     @staticmethod
-    def of(items: list[Any], earlier: "Index | None") -> "Index | None":
-        """`earlier` is that of the list which this one replaces, and is likely to be asked about alike."""
-        if len(items) < _FEWEST_ITEMS:
-            return None
-        if not (index := _indexes.get(id(items))):
-            used = sorted(earlier._parts) if earlier else []
-            heights = [height for height in used if not any(height < other < 1.5 * height for other in used)]
-            index = _indexes[id(items)] = Index(items, heights)
-        return index
-
-    def search(self, radius: float) -> _Search | None:
-        if not (self._places and _SMALLEST < radius < _LARGEST):
-            return None
-        xs, ys, extent = self._places
-        reach = max(radius * _SLACK, extent / _MOST_ROWS)
-        at = bisect_left(self._heights, reach)
-        if at == len(self._heights) or self._heights[at] > 2 * reach:
-            self._heights.insert(at, _SLACK * 2 ** (ceil(4 * log2(reach / _SLACK)) / 4) * _SLACK)
-        if (height := self._heights[at]) not in self._parts:
-            self._parts[height] = (_cells if len(xs) <= _MOST_FOR_CELLS else _Rows)(xs, ys, height)
-        square = radius * radius
-        search = self._searches[radius] = self._parts[height], height, reach, xs, ys, square / _SLACK, square * _SLACK
-        if len(self._searches) > 1_000:
-            self._searches.clear()
-        return search
+    def of(items: list[Any]) -> "Index | None":
+        return (_indexes.get(id(items)) or Index(items)) if len(items) >= _FEWEST_ITEMS else None
 
     @cached_property
-    def _places(self) -> tuple[list[float], list[float], float] | None:
-        """The xs and ys, and a bound on how far out they lie; or none if any is odd."""
+    def grid(self) -> _Grid | None:
+        """None if a place is odd, or so far out that floats are too coarse."""
+        members = [self.items[0], *self.items[::-1]]
         try:
-            xs, ys = (list(map(itemgetter(axis), self._items)) for axis in "xy")
-            extent = hypot(hypot(*xs), hypot(*ys))
+            xs, ys = (list(map(itemgetter(name), members)) for name in "xy")
+            extent = hypot(*xs, *ys)
         except (LookupError, TypeError):
             return None
-        return (xs, ys, extent) if extent < _LARGEST else None
+        if not extent < _LARGEST:
+            return None
+        cells = 1 << int(_FINENESS * sqrt(len(members))).bit_length()
+        scale = cells / max(2 * _spread(xs), 2 * _spread(ys), (1 + extent) * cells / _LARGEST)
+        grid = scale, cells - 1, _axis(xs, scale, cells), _axis(ys, scale, cells), xs, ys, members, _bits()
+        return _grids.setdefault(id(self.items), grid)
 
 
 _indexes: WeakValueDictionary[int, Index] = WeakValueDictionary()
-_searches: dict[int, dict[float, _Search]] = {}
+_grids: dict[int, _Grid] = {}
 """Both are by the `id` of a list."""
 
 
@@ -112,22 +83,30 @@ def _scanned(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
     return [item for item in items if hypot(item["x"] - x, item["y"] - y) <= radius]
 
 
+def _without_grid(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
+    if len(items) >= _FEWEST_ITEMS and (index := _indexes.get(id(items))):
+        if index.parts:
+            return [item for part in index.parts for item in near(part.items, x, y, radius)]
+        if index.grid:
+            return near(items, x, y, radius)
+    return _scanned(items, x, y, radius)
+
+
 def near(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
-    if (searches := _searches.get(id(items))) is None or not (
-        search := searches.get(radius) or ((index := _indexes.get(id(items))) and index.search(radius))
-    ):
+    if (grid := _grids.get(id(items))) is None:
+        return _without_grid(items, x, y, radius)
+    scale, last, across, down, xs, ys, members, bits = grid
+    try:
+        column, row = floor(x * scale) & last, floor(y * scale) & last
+        reach = floor(radius * scale + 1.01)  # rounding must not hide an item
+    except (TypeError, ValueError, OverflowError):
+        reach = 0
+    if not 0 < reach + reach < last:
         return _scanned(items, x, y, radius)
-    parts, height, reach, xs, ys, surely, perhaps = search
-    if type(parts) is dict:
-        candidates = parts.get(y // height * _ROW + x // height, ())
-    else:
-        positions, along = parts[y // height]
-        candidates = positions[bisect_left(along, x - reach) : bisect_right(along, x + reach)]
-        candidates.sort()
+    square = (across[column + reach] ^ across[column + ~reach]) & (down[row + reach] ^ down[row + ~reach])
     found = []
-    for position in candidates:
-        dx = xs[position] - x
-        dy = ys[position] - y
-        if (square := dx * dx + dy * dy) <= perhaps and (square < surely or hypot(dx, dy) <= radius):
-            found.append(items[position])
+    while square:
+        square ^= bits[at := square.bit_length()]
+        if hypot(xs[at] - x, ys[at] - y) <= radius:
+            found.append(members[at])
     return found
