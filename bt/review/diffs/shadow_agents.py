@@ -1,7 +1,7 @@
 """Agents of any tree, put through what recorded agents saw."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bt.errors import Error, TickError
 from bt.language.declarations import Home
 from bt.language.definition import Definition
+from bt.language.types import Type
 from bt.plan import Command, Plan
 from bt.recording import RecordedAgent
 from bt.replay.tick import Tick
@@ -149,7 +150,7 @@ class ShadowAgents:
         """With the constants that the recorded game set, and the game's own actions and functions."""
         if recorded not in self._trees:
             declared = self.definition.declarations
-            if missing := declared.living_in("inputs").keys() - recorded.declarations.living_in("inputs").keys():
+            if missing := list(_unrecorded(_inputs(self.definition), _inputs(recorded))):
                 name, inputs = self.definition.files[-1].source.name, listing(sorted(missing))
                 raise Error(f"{name} reads {inputs}, which the recording does not hold; record a game with it first")
             bundle, known = Bundle.of(self.definition), declared.living_in("constants")
@@ -157,6 +158,19 @@ class ShadowAgents:
             playable = replace(bundle, constants=given | bundle.constants).definition(trusting=False)
             self._trees[recorded] = Tree(playable, "fused")
         return self._trees[recorded]
+
+
+def _inputs(definition: Definition) -> Type:
+    return Type("table", fields={name: one.type for name, one in definition.declarations.living_in("inputs").items()})
+
+
+def _unrecorded(wanted: Type, held: Type, path: str = "") -> Iterator[str]:
+    """Inputs, and fields of their records, as in `enemies.speed`. What was declared without fields is held whole."""
+    if wanted.item and held.item:
+        yield from _unrecorded(wanted.item, held.item, path)
+    elif wanted.fields and held.fields is not None and not held.item:
+        for name, kind in wanted.fields.items():
+            yield from _unrecorded(kind, held.fields[name], f"{path}{name}.") if name in held.fields else [path + name]
 
 
 def _starting(definition: Definition, home: Home) -> dict[str, Any]:

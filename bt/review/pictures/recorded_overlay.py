@@ -63,7 +63,7 @@ class Playback:
         survey: Survey | None = None,
     ) -> None:
         """Of the agents that played this tree, or of the one that is named; for a `tick`, there must be only one."""
-        self._recording = recording = on if isinstance(on, Recording) else Recording(on)
+        self.recording = recording = on if isinstance(on, Recording) else Recording(on)
         self.picture, self.survey = picture, survey or Survey()
         self._versions = {tree: _Version(tree, picture) for tree in recording.trees}
         self.trees = self._versions_of_it()
@@ -136,7 +136,7 @@ class Playback:
 
     @cached_property
     def _note(self) -> str:
-        note = self._recording.note(self.agents[0]) if len(self.agents) == 1 else ""
+        note = self.recording.note(self.agents[0]) if len(self.agents) == 1 else ""
         return note and f"; {note}"
 
     @cached_property

@@ -119,6 +119,12 @@ def test_a_new_input_cannot_be_replayed(replay):
         replay(TRUCK, three_trucks, "power: number", "power: number, danger: bool")
 
 
+def test_a_new_field_of_an_input_cannot_be_replayed(replay):
+    text = "types: {Foe: {x: number}}\ninputs: {foes: 'list[Foe]'}\nroot: {check: any(foe.x > 1 for foe in foes)}"
+    with pytest.raises(bt.Error, match=r"reads foes\.speed, which the recording does not hold"):
+        replay(text, lambda tree: tree.agent().tick({"foes": [{"x": 2}]}), "x: number", "x: number, speed: number")
+
+
 def test_a_tree_that_needs_more_of_the_game_than_its_inputs_is_refused(tmp_path):
     with start_match("search", engine="fused") as match, bt.start_recording(tmp_path / "game.btr", match):
         match.play(10)
