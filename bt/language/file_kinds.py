@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Literal
 
 from bt.errors import TreeError
-from bt.language.document import Mapping, Scalar
+from bt.language.document import Item, Mapping, Scalar
 from bt.language.files import TOP_LEVEL, gather, open_from_disk
 from bt.language.parser import parse
+from bt.language.paths import on_disk
 from bt.language.problems import Problems
 from bt.language.source import SHIPPED, locate, read_source
 
@@ -59,12 +60,12 @@ def yaml_files(folder: Path, also: tuple[str, ...] = ()) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if _is_yaml(name) or name.endswith(also))
 
 
-def sort_of(path: Path, depth: int = 0) -> Sort:
+def sort_of(path: Path, depth: int = 0, document: Item | None = None) -> Sort:
     """A file that cannot be read counts as a tree, so that the loader says what is wrong with it."""
     if is_scenario_file(path):
         return "scenarios"
     try:
-        document = parse(read_source(path), Problems())
+        document = document or parse(read_source(path), Problems())
     except TreeError:
         return "tree"
     keys = set(document.keys) if isinstance(document, Mapping) else set()
@@ -76,7 +77,8 @@ def sort_of(path: Path, depth: int = 0) -> Sort:
         return "match"
     if isinstance(document, Mapping) and (base := document.values.get("extends")):
         if keys <= _SHARED_KEYS and isinstance(base, Scalar) and depth < _LONGEST_CHAIN:
-            return "match" if sort_of(find(base.text, path.parent), depth + 1) == "match" else "tree"
+            extended = find(on_disk(base.text, path.parent), path.parent)
+            return "match" if sort_of(extended, depth + 1) == "match" else "tree"
         return "match" if keys & _MATCH_KEYS else "tree"
     return "library" if keys & TOP_LEVEL.keys() - {"name", "about"} else "foreign"
 
@@ -99,7 +101,7 @@ class Includes:
         found, real = [], library.resolve()
         for path in filterfalse(is_scenario_file, candidates):
             with suppress(TreeError):
-                if library.stem in self._source(path).text and real in self._included(path):
+                if library.stem.casefold() in self._source(path).text.casefold() and real in self._included(path):
                     found.append(path)
         return found
 

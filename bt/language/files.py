@@ -13,6 +13,7 @@ from bt.language.comments import comment_on
 from bt.language.cycles import order_or_cycles
 from bt.language.document import Item, Items, Mapping, Scalar, Wording, as_mapping, as_text, check_keys, is_empty, plain
 from bt.language.parser import parse
+from bt.language.paths import on_disk
 from bt.language.problems import Problems
 from bt.language.source import Source, locate, read_source
 
@@ -90,7 +91,7 @@ def open_from_disk(asker: Source, written: str, place: Place) -> Source:
     folder = Path(asker.name).parent
     if asker.path and folder.resolve() != asker.path.parent:
         folder = asker.path.parent
-    return read_source(locate(written.replace("\\", "/"), folder), place)
+    return read_source(locate(on_disk(written, folder), folder), place)
 
 
 def check_name(name: str, place: Place, problems: Problems) -> str:

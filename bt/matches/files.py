@@ -11,6 +11,7 @@ from bt.errors import Place, Problem, TreeError
 from bt.language.data import DataReader
 from bt.language.document import Item, Mapping, Scalar, as_mapping, as_text, check_keys, describe
 from bt.language.parser import parse
+from bt.language.paths import on_disk
 from bt.language.problems import Problems
 from bt.language.ranges import read_ranges
 from bt.language.source import SHIPPED, is_file, read_source
@@ -197,7 +198,7 @@ class _Reader:
 
 
 def _locate(name: str, folder: Path, asked_at: Place) -> Path:
-    own = folder / name.replace("\\", "/")
+    own = folder / on_disk(name, folder)
     if is_file(own):
         return own
     if name in (shipped := shipped_matches()):

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bt.errors import NotFoundError, Place
+from bt.language.paths import on_disk
 from bt.language.ranges import Range
 from bt.language.source import locate, read_source
 from bt.text import suggest
@@ -83,7 +84,7 @@ class Setup(Struct, frozen=True):
 
 def find_tree(name: str, folder: Path = Path(), asked_at: Place | None = None) -> str:
     """The absolute path of a tree file or a shipped tree. Raises `TreeError` if it cannot be read."""
-    return str(read_source(locate(name.replace("\\", "/"), folder), asked_at).path)
+    return str(read_source(locate(on_disk(name, folder), folder), asked_at).path)
 
 
 def unknown(lead: str, name: str, known: Iterable[str]) -> NotFoundError:

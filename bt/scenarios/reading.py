@@ -11,6 +11,7 @@ from bt.language.definition import Definition
 from bt.language.document import Item, Mapping, Scalar, as_items, as_mapping, as_text, check_keys, describe
 from bt.language.file_kinds import tested_by
 from bt.language.parser import parse
+from bt.language.paths import on_disk
 from bt.language.problems import Problems
 from bt.language.source import Source, locate, read_source
 from bt.language.types import ANY, INT, NUMBER, Type
@@ -50,7 +51,7 @@ def read_suite(path: Path, definition: Definition | None = None, text: str | Non
 
 def _tree_of(path: Path, document: Mapping, problems: Problems) -> Path:
     if written := document.values.get("tree"):
-        tree = locate(as_text(written, "'tree'", problems).replace("\\", "/"), path.parent)
+        tree = locate(on_disk(as_text(written, "'tree'", problems), path.parent), path.parent)
         read_source(tree, written.place)
     elif not os.path.isfile(tree := tested_by(path)):  # noqa: PTH113
         problems.stop(document.place, f"there is no tree '{tree}' beside this file", "name it with 'tree: PATH'")
