@@ -9,10 +9,9 @@ from bt.editing import edits, layout
 from bt.editing.layout import Address
 from bt.editing.splices import EditError
 from bt.editing.workspace import Workspace
-from bt.language.document import Item, Mapping, Scalar
-from bt.language.files import Entry, File, references
-from bt.language.problems import Problems
-from bt.language.source import SHIPPED, locate, name_from
+from bt.language.document import Item, Scalar
+from bt.language.files import Entry, File
+from bt.language.source import SHIPPED, name_from
 from bt.runtime.registry import vocabulary
 
 _FREE_TEXT = ("name", "about", "silence")
@@ -68,9 +67,8 @@ def address_of(entry: Entry) -> Address:
 def copied(workspace: Workspace, path: Path, to: Path) -> str:
     """A tree's text, with the paths in it as they must be written from the new place."""
     text, top = workspace.source(path).text, workspace.document(path)
-    for _, written in references(top, Problems(None)) if isinstance(top, Mapping) else ():
-        name = name_from(to.parent, locate(written.text, path.parent).resolve())
-        text = edits.set_field(text, layout.address_of(top, layout.start(written)), name)
+    for written, file in workspace.references(path).items():
+        text = edits.set_field(text, layout.address_of(top, layout.start(written)), name_from(to.parent, file))
     return edits.set_field(text, ("name",), to.stem) if "name" in layout.children(top) else text
 
 

@@ -22,11 +22,12 @@ from bt.editing.uses import indexes
 from bt.editing.workspace import Survey, Workspace
 from bt.errors import TreeError
 from bt.language.definition import Node
-from bt.language.document import Mapping, Scalar, Wording
+from bt.language.document import Mapping, Wording
 from bt.language.expressions.checker import check
 from bt.language.expressions.names import built_in_words
 from bt.language.expressions.scope import Checked, Scope
 from bt.language.file_kinds import Sort, is_scenario_file
+from bt.language.paths import on_disk
 from bt.language.problems import Problems
 from bt.language.source import SHIPPED
 from bt.language.types import ANY, Type
@@ -66,38 +67,34 @@ def complete(workspace: Workspace, path: Path, offset: int) -> Completion:
         top = marked.document(path)
         if (at := top.source.text.find(_WORD)) < 0:
             continue
-        address = layout.address_of(top, at)
-        cursor = _Cursor(marked, path, sort, address)
+        cursor = _Cursor(marked, path, sort, layout.address_of(top, at))
         found = cursor.choices() if cursor.in_key or word == _WORD else []
         if found := list({choice.text: choice for choice in reversed(found)}.values())[::-1]:
-            item = layout.item_at(top, address)
-            if found[0].sort == "file" or (isinstance(item, Scalar) and _is_label(sort, address)):
-                typed = item.text.partition(_WORD)[0] if isinstance(item, Scalar) else ""
-                start -= len(typed.rpartition("/")[2])
+            if found[0].sort == "file":
+                start -= len(cursor.typed.replace("\\", "/").rpartition("/")[2])
+            elif cursor.wants_label():
+                start -= len(cursor.typed)
             if not after[end - offset :].startswith(":"):
                 found = [one._replace(text=f"{one.text}: ") if one.sort == "key" else one for one in found]
             return Completion(start, found)
     return Completion(start, [])
 
 
-def _is_label(sort: Sort, address: layout.Address) -> bool:
-    keys = [step for step in address if isinstance(step, str)]
-    return sort == "scenarios" and (keys[-1:] in (["ran"], ["not_ran"]) or keys[:-1] == ["unreachable"])
-
-
 class _Cursor:
     def __init__(self, workspace: Workspace, path: Path, sort: Sort, address: layout.Address) -> None:
         self.workspace, self.path, self.sort, self.address = workspace, path, sort, address
         top = workspace.document(path)
-        self.item, self.holder = layout.item_at(top, address), layout.item_at(top, address[:-1])
+        self.holder, self.keys = layout.item_at(top, address[:-1]), [step for step in address if isinstance(step, str)]
+        before, self.in_value, _ = layout.text_of(layout.item_at(top, address)).partition(_WORD)
+        self.typed = before if self.in_value else ""
         self.in_key = bool(address) and _WORD in str(address[-1])
 
     def choices(self) -> list[Choice]:
-        if not self.in_key and not (isinstance(self.item, Scalar) and _WORD in self.item.text):
+        if not self.in_key and not self.in_value:
             return []  # a comment
         if self._wants_file():
             return list(self._files())
-        if _is_label(self.sort, self.address):
+        if self.wants_label():
             surveys = [index.survey for index in indexes(self.workspace, self.path) if index.survey]
             labels = [text for one in surveys for node in one.definition.nodes for text in (node.name, node.calls)]
             return [Choice(label, "key" if self.in_key else "value") for label in labels if label]
@@ -139,17 +136,20 @@ class _Cursor:
         declared = survey.definition.declarations
         return describe(survey, Symbol("subtrees" if name in declared.subtrees else "commands", name))
 
+    def wants_label(self) -> bool:
+        return self.sort == "scenarios" and (
+            self.keys[-1:] in (["ran"], ["not_ran"]) or self.keys[:-1] == ["unreachable"]
+        )
+
     def _wants_file(self) -> bool:
-        keys = [step for step in self.address if isinstance(step, str)]
-        if self.in_key or not keys:
+        if self.in_key or not (keys := self.keys):
             return False
         if self.sort == "match":
             return keys == ["extends"] or (keys[2:3] == ["roles"] and keys[4:] in ([], ["tree"]) and len(keys) > 3)
         return keys in ([["tree"], ["scenarios", "table"]] if self.sort == "scenarios" else [["include"], ["extends"]])
 
     def _files(self) -> Iterator[Choice]:
-        assert isinstance(self.item, Scalar)
-        folder = self.item.text.partition(_WORD)[0].rpartition("/")[0]
+        folder = on_disk(self.typed, self.path.parent).rpartition("/")[0]
         shipped = SHIPPED / "matches" if (self.sort, self.address) == ("match", ("extends",)) else SHIPPED
         table = self.address[-1] == "table"
         endings = (".csv", ".jsonl") if table else (".yaml", ".yml")

@@ -4,6 +4,7 @@ Only the lines of the entry are touched. A snippet is YAML that starts in the fi
 """
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from bt.editing import layout
@@ -116,30 +117,10 @@ def set_field(text: str, at: Address, value: str) -> str:
     return put(text, at, spelt(value, style))
 
 
-def move(text: str, at: Address, to: Address) -> str:
-    """`to` is as for `insert`, in the text before the move."""
-    if to[: len(at)] == at and to != at:
-        raise EditError("a node cannot be moved into itself")
-    if to == at:
-        return text
-    snippet, depth = copy(text, at), len(to) - 1
-    text = insert(text, to, snippet)
-    added, step = to[-1], at[depth] if depth < len(at) else None
-    if at[:depth] == to[:-1] and isinstance(step, int) and isinstance(added, int) and step >= added:
-        at = (*at[:depth], step + 1, *at[depth + 1 :])
-    return delete(text, at)
-
-
-def duplicate(text: str, at: Address) -> str:
-    if not at or not isinstance(index := at[-1], int):
-        raise EditError("only an entry of a list can be duplicated; wrap this node in one first")
-    return insert(text, (*at[:-1], index + 1), copy(text, at))
-
-
 def wrap(text: str, at: Address, kind: str, value: str = "") -> str:
     """Put a node inside a new one. `value` is for a kind whose own key takes no nodes."""
     part, item = _kind(kind), _item(text, at)
-    if not (branch := _branch(part)):
+    if not (branch := branch_of(part)):
         raise EditError(f"a '{kind}' node holds no other nodes")
     body = indented(text[layout.start(item) : layout.end(item)], -column(text, layout.start(item)))
     head = "" if branch == kind else set_field("", (kind,), value)
@@ -149,9 +130,9 @@ def wrap(text: str, at: Address, kind: str, value: str = "") -> str:
 def change_kind(text: str, at: Address, kind: str, value: str = "") -> str:
     """Its modifiers and children stay. The old kind's other keys go, unless the new kind has them too."""
     new, keys = _kind(kind), layout.children(_item(text, at))
-    if not (old := next((part for key, part in vocabulary().kinds.items() if key in keys), None)):
+    if not (old := kind_of(keys)):
         raise EditError(f"the node at {_named(at)} has no kind")
-    was, branch = _branch(old), _branch(new)
+    was, branch = branch_of(old), branch_of(new)
     if was in keys:
         if not branch:
             raise EditError(f"a '{kind}' node holds no other nodes, so those under '{was}' would be lost")
@@ -199,7 +180,12 @@ def _kind(name: str) -> type[Part]:
     return kinds[name]
 
 
-def _branch(part: type[Part]) -> str:
+def kind_of(keys: Container[str | int]) -> type[Part] | None:
+    return next((part for key, part in vocabulary().kinds.items() if key in keys), None)
+
+
+def branch_of(part: type[Part]) -> str:
+    """The key under which it holds other nodes, if it does."""
     return next((key for key, field in part.fields.items() if field.holds in ("node", "nodes")), "")
 
 

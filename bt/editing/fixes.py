@@ -2,7 +2,7 @@
 
 import re
 
-from bt.editing.splices import Splice
+from bt.editing.splices import Splice, whole_word
 from bt.errors import Problem
 from bt.language.source import Source
 
@@ -22,6 +22,5 @@ def fix(source: Source, problem: Problem) -> Splice | None:
         return None
     line = problem.place.line
     start, end = source.offset(line, problem.place.column), source.offset(line, len(source.text) + 1)
-    whole = (r"(?<!\w)" if old[0].isalnum() else "") + re.escape(old) + (r"(?!\w)" if old[-1].isalnum() else "")
-    found = re.compile(whole).search(source.text, start, end)
+    found = whole_word(old).search(source.text, start, end)
     return Splice(*found.span(), problem.fix.new) if found else None

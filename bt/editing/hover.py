@@ -6,12 +6,12 @@ from collections.abc import Mapping as Table
 from pathlib import Path
 
 from bt.editing import layout
-from bt.editing.index import Symbol
+from bt.editing.index import VARIABLES, Symbol
 from bt.editing.uses import mention_at
 from bt.editing.workspace import Span, Survey, Workspace
 from bt.language.comments import comment_on
 from bt.language.definition import Part
-from bt.language.document import Item, Mapping, Scalar
+from bt.language.document import Item, Scalar
 from bt.language.file_kinds import Sort
 from bt.language.files import TOP_LEVEL
 from bt.matches.files import MATCH, ROLE, SIDE
@@ -41,9 +41,8 @@ def hover(workspace: Workspace, path: Path, offset: int) -> tuple[Span, str] | N
     if index.survey and (described := describe(index.survey, mention.symbol)):
         parts = [*parts[: bool(kind)], described]
     elif declared:
-        top, address = workspace.document(declared.span.path), workspace.address(*declared.span[:2])
-        if isinstance(holder := layout.item_at(top, address[:-1]), Mapping) and address:
-            parts.append(_escaped(_comment(holder.keys[str(address[-1])])))
+        key = layout.key_at(workspace.document(declared.span.path), workspace.address(*declared.span[:2]))
+        parts.append(_escaped(_comment(key)) if key else "")
     return mention.span, "\n\n".join(filter(None, parts))
 
 
@@ -56,7 +55,7 @@ def describe(survey: Survey, symbol: Symbol) -> str:
     written = source.text[layout.start(entry.key) : layout.end(entry.key if branch else entry.value)]
     lines = layout.indented(written, 1 - entry.key.column).split("\n")
     # The type and a short value are shown beside the name already.
-    short = entry.section in ("inputs", "constants", "blackboard", "team") and len(written) < 40 and len(lines) == 1
+    short = entry.section in VARIABLES and len(written) < 40 and len(lines) == 1
     shown = "" if short else "\n".join(lines if len(lines) <= _LINES else [*lines[:_LINES], "..."])
     where = _escaped(f"Under {entry.section}, in {Path(source.name).name}.")
     parts = [shown and _code(shown), _about(entry.value), _escaped(_comment(entry.key)), where]
@@ -85,14 +84,12 @@ def key_docs(sort: Sort, address: layout.Address) -> Table[str, str]:
 def _key(workspace: Workspace, path: Path, offset: int) -> tuple[Span, str] | None:
     if (sort := workspace.sort(path)) == "foreign":
         return None
-    top = workspace.document(path)
-    address = workspace.address(path, offset)
-    if not address or not isinstance(holder := layout.item_at(top, address[:-1]), Mapping):
+    top, address = workspace.document(path), workspace.address(path, offset)
+    if not (key := layout.key_at(top, address)):
         return None
-    key = holder.keys[str(address[-1])]
     doc = key_docs(sort, address).get(key.text)
     for survey in workspace.surveys(path, 1):
-        for node in survey.nodes_at(path, holder)[:1]:
+        for node in survey.nodes_at(path, layout.item_at(top, address[:-1]))[:1]:
             doc = next((node_docs(key.text, type(part)) for part in node.parts if key.text in part.fields), None)
     span = workspace.extent(key)
     return (span, doc) if doc and offset <= span.end else None

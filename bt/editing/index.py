@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from bt.editing.layout import children, scalars
+from bt.editing.layout import children, scalars, text_of
 from bt.editing.workspace import Span, Survey, Workspace
 from bt.language.declarations import Variable
 from bt.language.definition import Node, Part
@@ -22,6 +22,7 @@ from bt.language.typenames import FIELDS_OF
 from bt.language.types import Type
 
 _DATA = ("constants", "blackboard", "team")
+VARIABLES = ("inputs", *_DATA)
 
 
 class Symbol(NamedTuple):
@@ -70,7 +71,7 @@ class Index:
         self, item: Item | Wording, symbol: Symbol, at: int = 0, *, declares: bool = False, kind: Type | None = None
     ) -> None:
         """The symbol's name stands at that offset in the item's text."""
-        wording = item if isinstance(item, Wording) else Wording(text := _text(item), item, text)
+        wording = item if isinstance(item, Wording) else Wording(text := text_of(item), item, text)
         span = self.workspace.within(wording, at, at + len(symbol.name))
         written = normalize("NFKC", self.workspace.source(span.path).text[span.start : span.end])
         if written == symbol.name or symbol.sort in ("node", "side"):  # a kind may check text that it made up
@@ -166,11 +167,11 @@ class TreeIndex(Index):
         if isinstance(item, Mapping):
             for name, key in item.keys.items():
                 if name == FIELDS_OF:
-                    self._bases[owner] = _text(item.values[name])
+                    self._bases[owner] = text_of(item.values[name])
                 else:
                     self.note(key, Symbol("field", name, owner), declares=True)
                 self._type(item.values[name], f"{owner}.{name}")
-        for found in re.finditer(r"\w+", _text(item)):
+        for found in re.finditer(r"\w+", text_of(item)):
             if found[0] in self.declared.enums or found[0] in self.declared.types:
                 self.note(item, Symbol("name", found[0]), found.start())
 
@@ -287,13 +288,9 @@ class TreeIndex(Index):
 
 
 def _symbol(variable: Variable) -> Symbol:
-    if variable.home in ("inputs", *_DATA):
+    if variable.home in VARIABLES:
         return Symbol("name", variable.name)
     return Symbol("local", variable.name, str(variable.place))
-
-
-def _text(item: Item) -> str:
-    return item.text if isinstance(item, Scalar) else ""
 
 
 def _gist(checked: Checked) -> object:

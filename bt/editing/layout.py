@@ -48,6 +48,15 @@ def item_at(document: Item, address: Address) -> Item | None:
     return item
 
 
+def key_at(document: Item, address: Address) -> Scalar | None:
+    holder = item_at(document, address[:-1])
+    return holder.keys.get(str(address[-1])) if address and isinstance(holder, Mapping) else None
+
+
+def text_of(item: Item | None) -> str:
+    return item.text if isinstance(item, Scalar) else ""
+
+
 def children(item: Item) -> dict[str | int, Item]:
     if isinstance(item, Items):
         return dict(enumerate(item.items))

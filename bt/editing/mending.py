@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import yaml
 
@@ -14,8 +15,9 @@ _REACH = 30  # an open quote is only noticed some lines on
 _CHARACTERS = 3_000_000  # each try parses the file again
 
 
+@lru_cache(maxsize=64)
 def mend(text: str) -> str:
-    """Whatever is kept stays at its line and column."""
+    """Whatever is kept stays at its line and column. Most files are as they were at the last key."""
     lines = Source("", text).lines
     if (fault := _fault(lines)) is None:
         return text

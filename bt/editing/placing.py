@@ -20,14 +20,14 @@ def place(text: str, at: Address, where: Where, snippet: str) -> tuple[str, Addr
     if (item := item_at(read(text), at)) is None or not (keys := children(item)):
         return edits.put(text, at, snippet), at
     if where == "inside":
-        kind = next((part for key, part in vocabulary().kinds.items() if key in keys), None)
-        for key, field in kind.fields.items() if kind else ():
-            if field.holds == "node":
-                return place(text, (*at, key), "after", snippet)
-            if field.holds == "nodes":
-                to = (*at, key, len(children(keys[key])) if key in keys else 0)
-                return edits.insert(text, to, snippet), to
-        raise EditError("this node holds no other nodes")
+        if not (kind := edits.kind_of(keys)) or not (key := edits.branch_of(kind)):
+            raise EditError("this node holds no other nodes")
+        if kind.fields[key].holds == "node":
+            return place(text, (*at, key), "after", snippet)
+        to = (*at, key, len(children(keys[key])) if key in keys else 0)
+        return edits.insert(text, to, snippet), to
+    if not at:
+        raise EditError("nothing can stand beside the whole file")
     if not isinstance(index := at[-1], int):
         in_turn = next(key for key, part in vocabulary().kinds.items() if part.flow == "steps")
         return place(edits.wrap(text, at, in_turn), (*at, in_turn, 0), where, snippet)

@@ -9,7 +9,7 @@ from pathlib import Path
 from bt.editing import edits, layout
 from bt.editing.index import Index, Mention, TreeIndex
 from bt.editing.layout import Address
-from bt.editing.splices import Changes, EditError, Splice, apply, between, inverse
+from bt.editing.splices import Changes, EditError, Splice, apply, between, inverse, whole_word
 from bt.editing.uses import mention_at, uses
 from bt.editing.workspace import Span, Survey, Workspace
 from bt.errors import Problem
@@ -48,12 +48,12 @@ def rename(workspace: Workspace, path: Path, offset: int, new: str) -> Changes:
         changes.setdefault(span.path, []).append(
             _relabel(workspace, span, new) if free_text else Splice(*span[1:], new)
         )
-    word = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
-    holding = [file for file in workspace.files(path) if word.search(workspace.source(file).text)]
+    holding = [file for file in workspace.files(path) if workspace.holds(file, symbol.name)]
     for problem in _errors(workspace, holding):
-        if word.search(problem.place.source_line):
+        if whole_word(symbol.name).search(problem.place.source_line):
             raise EditError(f"mend this first, or a use there might be missed: {problem.place}: {problem.message}")
-    after = _require_sound(workspace, changes, [*holding, *_trees(index for index, _ in found)])
+    trees = [index.survey.definition.files[-1].source.path for index, _ in found if index.survey]
+    after = _require_sound(workspace, changes, [*holding, *filter(None, dict.fromkeys(trees))])
     moved = {file: inverse(workspace.source(file).text, splices) for file, splices in changes.items()}
     start = moved[path][[span for span in spans if span.path == path].index(here)].start + 1
     now = {mention.span for _, mention in uses(after, path, start)}
@@ -216,18 +216,14 @@ def _within(span: Span, splices: list[Splice]) -> bool:
     return any(one.start <= span.start and span.end <= one.end for one in splices)
 
 
-def _trees(indexes: Iterable[Index]) -> list[Path]:
-    mains = (index.survey.definition.files[-1].source.path for index in indexes if index.survey)
-    return [path for path in mains if path]
-
-
 def _related(workspace: Workspace, path: Path, name: str) -> list[Path]:
     """The file, those that may name it, and its scenarios. A tree that extends it must not have the name already."""
     for user in workspace.users(path):
         survey = workspace.survey(user)
         if survey and (_means_something(name, survey) or name in survey.definition.declarations.subtrees):
             raise EditError(f"'{name}' already means something in {user.name}")
-    return [file for file in workspace.files(path) if path.stem in file.name + workspace.source(file).text]
+    stem = path.stem.casefold()
+    return [file for file in workspace.files(path) if stem in (file.name + workspace.source(file).text).casefold()]
 
 
 def _errors(workspace: Workspace, paths: Iterable[Path]) -> list[Problem]:

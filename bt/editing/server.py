@@ -2,19 +2,23 @@
 
 import asyncio
 import logging
+import os
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
+from pygls.workspace import TextDocument
 
 from bt.editing import fixes, refactoring
 from bt.editing.colours import COLOURS, colours
@@ -23,7 +27,7 @@ from bt.editing.hover import hover
 from bt.editing.outline import Heading, outline
 from bt.editing.splices import Changes
 from bt.editing.uses import declaration, uses
-from bt.editing.workspace import Span, Workspace
+from bt.editing.workspace import Span, Workspace, real
 from bt.errors import Error, Problem
 
 _PAUSE = 0.01  # lets a burst of keys be checked once
@@ -39,12 +43,15 @@ _KINDS = {
 }
 _BACKGROUND = ThreadPoolExecutor(1)
 _EXTRACT = "bt.extract"
+_MARK = "\ufeff"
 
 
 class Server(LanguageServer):
     checking: asyncio.Task[None] | None = None
-    found: dict[str, tuple[str, list[tuple[lsp.Diagnostic, Problem | None]]]] = {}
-    """For each open file, the text last checked and what was wrong with it."""
+    checked = Workspace()
+    """The files as they were at the last change that the editor told of."""
+    found: dict[Path, list[tuple[lsp.Diagnostic, Problem | None]]] = {}
+    """What is wrong with those of them that have been checked since."""
 
 
 # Whole texts are sent, since pygls would count a form feed as a line break when it applied a change.
@@ -56,33 +63,46 @@ logging.getLogger("pygls.protocol.json_rpc").addFilter(
 
 
 class _Request:
-    """The files as they are now."""
+    """The files as they are now. What editors ask after every key is `routine`, and shares one reading of them."""
 
-    def __init__(self, uri: str = "") -> None:
-        documents = server.workspace.text_documents.values()
-        self.open = {path: one for one in documents if (path := _path(one.uri))}
-        roots = [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri or ""]
-        texts = {path: one.source for path, one in self.open.items()}
-        self.workspace = Workspace(list(filter(None, map(_path, roots))), texts)
+    def __init__(self, uri: str = "", *, routine: bool = False) -> None:
         self.path = _path(uri) or Path()
+        documents = server.workspace.text_documents.values()
+        self.open: dict[Path, TextDocument] = {path: one for one in documents if (path := _path(one.uri))}
+        roots = [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri or ""]
+        self.folders = {path: root.rstrip("/") for root in roots if (path := _path(root))}
+        self.texts = {path: one.source for path, one in self.open.items()}
+        unsaved = {path: text.removeprefix(_MARK) for path, text in self.texts.items()}
+        self.workspace = server.checked if routine and self.path in self.open else Workspace(self.folders, unsaved)
+
+    def _text(self, path: Path) -> tuple[str, int]:
+        """As the editor counts it, and where the workspace's text starts in that: some send the byte order mark."""
+        text = self.texts.get(path) or self.workspace.source(path).text
+        return text, text.startswith(_MARK) and path in self.texts
 
     def at(self, position: lsp.Position) -> tuple[Workspace, Path, int]:
-        text = self.workspace.source(self.path).text
+        text, first = self._text(self.path)
         starts = _line_starts(text)
         offset, units = starts[min(position.line, len(starts) - 1)], 0
         while units < position.character and text[offset : offset + 1] not in ("", "\r", "\n"):
             units += server.workspace.position_codec.client_num_units(text[offset])
             offset += 1
-        return self.workspace, self.path, offset
+        return self.workspace, self.path, max(offset - first, 0)
 
     def range(self, span: Span) -> lsp.Range:
-        text = self.workspace.source(span.path).text
+        text, first = self._text(span.path)
         starts, units = _line_starts(text), server.workspace.position_codec.client_num_units
-        lines = [(bisect_right(starts, offset) - 1, offset) for offset in (span.start, span.end)]
+        lines = [(bisect_right(starts, offset) - 1, offset) for offset in (first + span.start, first + span.end)]
         return lsp.Range(*(lsp.Position(line, units(text[starts[line] : offset])) for line, offset in lines))
 
     def uri(self, path: Path) -> str:
-        return self.open[path].uri if path in self.open else path.as_uri()
+        """As the editor knows it, which may be through a link or a mapped drive."""
+        if path in self.open:
+            return self.open[path].uri
+        for folder, uri in self.folders.items():
+            if path.is_relative_to(folder):
+                return f"{uri}/{quote(os.fsencode(path.relative_to(folder).as_posix()))}"
+        return path.as_uri()
 
     def location(self, span: Span) -> lsp.Location:
         return lsp.Location(self.uri(span.path), self.range(span))
@@ -107,7 +127,7 @@ class _Request:
             if home == path:
                 yield shown, problem
             elif not problem.warning and self.workspace.sort(path) != "library":
-                named = re.search(rf"(?m)(?:[:/-] *){re.escape(home.stem)}(\.ya?ml)?\b", source.text)
+                named = re.search(rf"(?i)[:/\\-] *{re.escape(home.stem)}(\.ya?ml)?\b", source.text)
                 shown.range = self.range(Span(path, *(named.span() if named else (0, len(source.lines[0])))))
                 shown.message = f"in {home.name}, line {problem.place.line}: {message}"
                 shown.related_information = [lsp.DiagnosticRelatedInformation(self.location(span), problem.message)]
@@ -120,12 +140,13 @@ def _line_starts(text: str) -> list[int]:
 
 
 def _path(uri: str) -> Path | None:
-    return Path(name).resolve() if uri.startswith("file:") and (name := to_fs_path(uri)) else None
+    return real(name) if (name := to_fs_path(uri)) else None
 
 
-def _refusing(work: Callable[[], Any]) -> Any:
+@contextmanager
+def _refusing() -> Iterator[None]:
     try:
-        return work()
+        yield
     except Error as error:
         raise JsonRpcException(str(error), lsp.LSPErrorCodes.RequestFailed.value) from None
 
@@ -137,20 +158,19 @@ def _refusing(work: Callable[[], Any]) -> Any:
 def _changed(params: Any) -> None:
     if server.checking:
         server.checking.cancel()
-    first = params.text_document.uri if hasattr(params, "text_document") else ""
-    server.checking = asyncio.ensure_future(_publish(first))
+    request = _Request(params.text_document.uri if hasattr(params, "text_document") else "")
+    server.checked, server.found = request.workspace, {}
+    server.checking = asyncio.ensure_future(_publish(request))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
 def _closed(params: lsp.DidCloseTextDocumentParams) -> None:
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
-    server.found.pop(params.text_document.uri, None)
     _changed(params)
 
 
-async def _publish(first: str) -> None:
+async def _publish(request: _Request) -> None:
     """Any open file may depend on the one that changed."""
-    request = _Request(first)
     await asyncio.sleep(_PAUSE)
     for path in sorted(request.open, key=lambda path: path != request.path):
         if path == request.path:
@@ -159,7 +179,7 @@ async def _publish(first: str) -> None:
             await asyncio.sleep(30 * _PAUSE)
             found = await asyncio.wrap_future(_BACKGROUND.submit(list, request.diagnostics(path)))
         document, shown = request.open[path], [one for one, _ in found]
-        server.found[document.uri] = request.workspace.source(path).text, found
+        server.found[path] = found
         server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(document.uri, shown, document.version))
 
 
@@ -208,7 +228,7 @@ def _references(params: lsp.ReferenceParams) -> list[lsp.Location]:
 
 @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def _symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
-    request = _Request(params.text_document.uri)
+    request = _Request(params.text_document.uri, routine=True)
 
     def symbol(heading: Heading) -> lsp.DocumentSymbol:
         kind = lsp.SymbolKind.Function if heading.detail else lsp.SymbolKind.Key
@@ -222,7 +242,7 @@ def _symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
 
 @server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(COLOURS, []))
 def _colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
-    request, last, data = _Request(params.text_document.uri), lsp.Position(0, 0), []
+    request, last, data = _Request(params.text_document.uri, routine=True), lsp.Position(0, 0), []
     for span, colour in colours(request.workspace, request.path):
         start, end = (here := request.range(span)).start, here.end
         step = start.character - (last.character if start.line == last.line else 0)
@@ -232,23 +252,24 @@ def _colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
 
 
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
+@_refusing()
 def _prepare_rename(params: lsp.PrepareRenameParams) -> lsp.Range:
     request = _Request(params.text_document.uri)
-    return request.range(_refusing(lambda: refactoring.renamable(*request.at(params.position))))
+    return request.range(refactoring.renamable(*request.at(params.position)))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_RENAME)
+@_refusing()
 def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     request = _Request(params.text_document.uri)
-    return request.edit(_refusing(lambda: refactoring.rename(*request.at(params.position), params.new_name)))
+    return request.edit(refactoring.rename(*request.at(params.position), params.new_name))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
 def _actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
-    request, actions = _Request(params.text_document.uri), []
+    request, actions = _Request(params.text_document.uri, routine=True), []
     workspace, path, offset = request.at(params.range.start)
-    checked, found = server.found.get(params.text_document.uri, (None, []))
-    for shown, problem in found if checked == workspace.source(path).text else request.diagnostics(path):
+    for shown, problem in server.found[path] if path in server.found else request.diagnostics(path):
         splice = problem and fixes.fix(workspace.source(path), problem)
         if splice and params.range.start.line <= shown.range.start.line <= params.range.end.line:
             title, edit = f"Change to {splice.text.strip() or 'a space'}", request.edit({path: [splice]})
@@ -267,6 +288,7 @@ def _actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
 
 
 @server.command(_EXTRACT)
+@_refusing()
 def _extract(uri: str, offset: int, what: str) -> None:
     """The protocol cannot ask for a name, so a free one is given, to be renamed."""
     request = _Request(uri)
@@ -275,8 +297,7 @@ def _extract(uri: str, offset: int, what: str) -> None:
     stem = "NUMBER" if what == "number" else "subtree"
     name = next(name for number in count(1) if (name := f"{stem}_{number}") not in text)
     if what == "number":
-        changes = _refusing(lambda: refactoring.name_number(workspace, path, offset, name))
+        changes = refactoring.name_number(workspace, path, offset, name)
     else:
-        at = workspace.node_address(path, offset)
-        changes = _refusing(lambda: refactoring.extract_subtree(workspace, path, at, name))
+        changes = refactoring.extract_subtree(workspace, path, workspace.node_address(path, offset), name)
     server.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(request.edit(changes)))

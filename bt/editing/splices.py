@@ -1,5 +1,6 @@
 """Changes to a text, in the form that an editor applies and undoes."""
 
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -46,6 +47,11 @@ def between(before: str, after: str) -> list[Splice]:
     starts = [0, *accumulate(map(len, old))]
     steps = SequenceMatcher(None, old, new).get_opcodes()
     return [Splice(starts[a], starts[b], "".join(new[c:d])) for what, a, b, c, d in steps if what != "equal"]
+
+
+def whole_word(text: str) -> re.Pattern[str]:
+    """Finds the text, but not inside a longer word."""
+    return re.compile(rf"(?:(?<!\w)|(?!\w)){re.escape(text)}(?:(?!\w)|(?<!\w))")
 
 
 def _lines(text: str) -> list[str]:

@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bt.editing.index import Index, Mention, Symbol, TreeIndex
+from bt.editing.index import VARIABLES, Index, Mention, Symbol, TreeIndex
 from bt.editing.layout import children, item_at
-from bt.editing.workspace import Span, Survey, Workspace
+from bt.editing.workspace import Span, Survey, Workspace, real
 from bt.errors import Error
 from bt.language.document import Item, Mapping, Scalar
 from bt.language.file_kinds import find, tested_by
-from bt.language.files import references
-from bt.language.problems import Problems
-from bt.language.source import locate
+from bt.language.paths import on_disk
+from bt.language.source import is_file
 from bt.matches import load_setup
 
-_VARIABLES = ("inputs", "constants", "blackboard", "team")
-_COLUMN = re.compile(rf"\b(?:{'|'.join(_VARIABLES)})\.(\w+)")
+_COLUMN = re.compile(rf"\b(?:{'|'.join(VARIABLES)})\.(\w+)")
 
 
 def indexes(workspace: Workspace, path: Path) -> Iterator[Index]:
@@ -28,7 +26,7 @@ def indexes(workspace: Workspace, path: Path) -> Iterator[Index]:
         case "scenarios":
             top = workspace.document(path)
             written = item_at(top, ("tree",))
-            tree = (_located(written, path) if written else tested_by(path)).resolve()
+            tree = workspace.located(written, path) if written else real(tested_by(path))
             if survey := workspace.survey(tree):
                 _scenario(index := TreeIndex(workspace, survey), top, path)
                 if written:
@@ -79,28 +77,22 @@ def uses(workspace: Workspace, path: Path, offset: int) -> list[tuple[Index, Men
 
 def _indexes_with(workspace: Workspace, near: Path, name: str, *, playing: bool) -> Iterator[Index]:
     """Of the files that may mention the name, and with `playing` of all trees in matches. Loading the rest is slow."""
-    word, seen = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)"), set[Survey]()
+    seen = set[Survey]()
     for path in workspace.files(near):
-        holds = word.search(workspace.source(path).text) or path == near
+        holds = workspace.holds(path, name) or path == near
         if (sort := workspace.sort(path)) in ("scenarios", "match"):
             if holds or (playing if sort == "match" else "table:" in workspace.source(path).text):
                 yield from indexes(workspace, path)
-        elif holds or (sort == "tree" and _reaches(workspace, path, word, set())):
+        elif holds or (sort == "tree" and _reaches(workspace, path, name, set())):
             for survey in set(workspace.surveys(path)) - seen:
                 seen.add(survey)
                 yield TreeIndex(workspace, survey)
 
 
-def _reaches(workspace: Workspace, path: Path, word: re.Pattern[str], seen: set[Path]) -> bool:
+def _reaches(workspace: Workspace, path: Path, name: str, seen: set[Path]) -> bool:
     seen.add(path)
-    top = workspace.document(path)
-    written = references(top, Problems(None)) if isinstance(top, Mapping) else []
-    others = {_located(one, path).resolve() for _, one in written} - seen
-    return any(word.search(workspace.source(one).text) or _reaches(workspace, one, word, seen) for one in others)
-
-
-def _located(written: Item, path: Path) -> Path:
-    return locate(written.text.replace("\\", "/").replace("\0", "") if isinstance(written, Scalar) else "", path.parent)
+    others = {*workspace.references(path).values()} - seen
+    return any(workspace.holds(one, name) or _reaches(workspace, one, name, seen) for one in others)
 
 
 def _keys(item: Item | None) -> list[tuple[Scalar, Item]]:
@@ -116,13 +108,13 @@ def _scenario(index: TreeIndex, item: Item, path: Path) -> None:
     for heading, body in _keys(item):
         if (what := heading.text) in ("scenarios", "ticks", "expect"):
             _scenario(index, body, path)
-        elif what == "table" and (table := _located(body, path).resolve()).suffix == ".csv":
+        elif what == "table" and (table := index.workspace.located(body, path)).suffix.lower() == ".csv":
             index.note_file(body, table)
             for found in _COLUMN.finditer(index.workspace.source(table).lines[0]):
                 span, symbol = Span(table, *found.span(1)), Symbol("name", found[1])
                 index.mentions[span, symbol] = Mention(span, symbol)
         for key, value in _keys(body):
-            if what in (*_VARIABLES, "defaults", "orders", "reports", "sent"):
+            if what in (*VARIABLES, "defaults", "orders", "reports", "sent"):
                 index.note_path(key)
                 index.note_data(value)
             elif what in ("commands", "cancelled", "results"):
@@ -148,14 +140,14 @@ def _match(workspace: Workspace, path: Path) -> Iterator[Index]:
     own, top = Index(workspace), workspace.document(path)
     sides = _keys(item_at(top, ("sides",))) + _keys(item_at(top, ("flavours",)))
     if isinstance(base := item_at(top, ("extends",)), Scalar):
-        own.note_file(base, find(base.text, path.parent).resolve())
+        own.note_file(base, real(find(on_disk(base.text, path.parent), path.parent)))
     for name, side in sides:
         own.note(name, Symbol("side", name.text), declares=True)
         for like, _ in _keys(item_at(side, ("like",))):
             own.note(like, Symbol("side", like.text))
         for _, role in _keys(item_at(side, ("roles",))):
-            if (file := _located(written := item_at(role, ("tree",)) or role, path)).is_file():
-                own.note_file(written, file.resolve())
+            if is_file(file := workspace.located(written := item_at(role, ("tree",)) or role, path)):
+                own.note_file(written, file)
     yield own
     try:
         with workspace.reading():

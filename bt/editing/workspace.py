@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from collections.abc import Mapping as Table
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,17 +16,18 @@ import yaml
 from bt.checks.checking import check
 from bt.editing import layout
 from bt.editing.mending import mend
-from bt.editing.splices import Changes, apply
+from bt.editing.splices import Changes, apply, whole_word
 from bt.errors import Place, Problem, TreeError
 from bt.language.definition import Definition, Node
 from bt.language.document import Item, Mapping, Position, Scalar, Wording, is_empty
 from bt.language.expressions.scope import Checked
 from bt.language.file_kinds import Includes, Sort, neighbours, sort_of, yaml_files
-from bt.language.files import TOP_LEVEL, open_from_disk
+from bt.language.files import TOP_LEVEL, open_from_disk, references
 from bt.language.loader import read_tree
 from bt.language.parser import parse
+from bt.language.paths import on_disk
 from bt.language.problems import Problems
-from bt.language.source import SHIPPED, UNSAVED, Source, read_source
+from bt.language.source import SHIPPED, UNSAVED, Source, locate, read_source
 from bt.language.subtrees import Subtrees
 from bt.matches.files import MATCH
 from bt.runtime.registry import vocabulary
@@ -70,6 +71,8 @@ class Workspace:
         self._documents: dict[Path, Item] = {}
         self._sorts: dict[Path, Sort] = {}
         self._surveys: dict[Path, Survey | None] = {}
+        self._files: dict[Path, list[Path]] = {}
+        self._includes = Includes()
 
     def changed(self, changes: Changes) -> "Workspace":
         texts = {path: apply(self.source(path).text, splices) for path, splices in changes.items()}
@@ -86,14 +89,16 @@ class Workspace:
 
     @cached_property
     def _mended(self) -> dict[Path, str]:
-        return {path: mend(text) if path.suffix != ".csv" else text for path, text in self.unsaved.items()}
+        return {path: mend(text) if path.suffix.lower() != ".csv" else text for path, text in self.unsaved.items()}
 
     def files(self, near: Path) -> list[Path]:
         """The YAML files of the folders, or those around a file that is in none of them."""
-        found = [path for folder in self.folders for path in yaml_files(folder)]
-        if not any(near.is_relative_to(folder) for folder in self.folders):
-            found += neighbours(near)
-        return list(dict.fromkeys([near, *self.unsaved, *(path.resolve() for path in found)]))
+        if near not in self._files:
+            found = [path for folder in self.folders for path in yaml_files(folder)]
+            if not any(near.is_relative_to(folder) for folder in self.folders):
+                found += neighbours(near)
+            self._files[near] = list(dict.fromkeys([near, *self.unsaved, *map(real, found)]))
+        return self._files[near]
 
     def source(self, path: Path) -> Source:
         """As it is typed. A file that cannot be read is empty."""
@@ -108,12 +113,27 @@ class Workspace:
     def document(self, path: Path) -> Item:
         """Of the mended text, whose lines and columns are those of the text as typed."""
         if path not in self._documents:
-            source = Source(str(path), self._mended.get(path) or mend(self.source(path).text), path)
+            source = Source(str(path), mend(self.source(path).text), path)
             try:
                 self._documents[path] = parse(source, Problems(None))
             except TreeError:
                 self._documents[path] = Scalar(source, 1, 1, 1, "")
         return self._documents[path]
+
+    def located(self, written: Item, path: Path) -> Path:
+        """The file that is named there, in the file at the path."""
+        name = on_disk(layout.text_of(written), path.parent)
+        with self.reading():
+            return real(locate(name, path.parent))
+
+    def references(self, path: Path) -> dict[Scalar, Path]:
+        """What the file includes or extends."""
+        top = self.document(path)
+        written = references(top, Problems(None)) if isinstance(top, Mapping) else []
+        return {one: self.located(one, path) for _, one in written}
+
+    def holds(self, path: Path, word: str) -> bool:
+        return bool(whole_word(word).search(self.source(path).text))
 
     def extent(self, item: Item) -> Span:
         return self._span(item, (item.line, item.column), item.end or (item.line, item.column))
@@ -148,11 +168,8 @@ class Workspace:
         """Stricter than `bt check`, which is asked about a file: many programs have an `include` or `inputs`."""
         if not isinstance(top := self.document(path), Mapping) or path.name.startswith("."):
             return "foreign"
-        token = UNSAVED.set({**self._mended, path: top.source.text})
-        try:
-            sort = sort_of(path)
-        finally:
-            UNSAVED.reset(token)
+        with self.reading():
+            sort = sort_of(path, document=top)
         root = top.values.get("root")
         if isinstance(root, Mapping) and not vocabulary().kinds.keys().isdisjoint(root.keys):
             return sort
@@ -166,7 +183,7 @@ class Workspace:
         """The files that include or extend it."""
         for file in self.files(path):
             with self.reading():
-                found = Includes().users(path, [file])
+                found = self._includes.users(path, [file])
             yield from found
 
     def problems(self, *paths: Path) -> list[Problem]:
@@ -183,7 +200,7 @@ class Workspace:
 
     def path_of(self, place: Place) -> Path:
         """Messages name a shipped file from the folder above the shipped trees."""
-        own, shipped = Path(os.path.realpath(place.file)), SHIPPED.parent / place.file
+        own, shipped = real(place.file), SHIPPED.parent / place.file
         there = self.source(own).place(place.line, place.column).source_line == place.source_line
         return own if there or not os.path.isfile(shipped) else shipped.resolve()  # noqa: PTH113 - overlong names
 
@@ -216,9 +233,13 @@ class Workspace:
         return self._as_tree(found.path) if found.path and found.quotable else Source(written, "{}")
 
 
-@lru_cache(maxsize=64)
+def real(path: str | Path) -> Path:
+    """Unlike `Path.resolve`, it takes a loop of links, and whatever name is being typed."""
+    return Path(os.path.realpath(os.fspath(path).replace("\0", "")))
+
+
 def _as_mapping(text: str) -> str:
-    """The mended text, unless it holds something else than keys. Most files are as they were at the last edit."""
+    """The mended text, unless it holds something else than keys."""
     events = yaml.parse(text := mend(text), yaml.CBaseLoader)
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
     return text if isinstance(first, yaml.MappingStartEvent) else "{}"

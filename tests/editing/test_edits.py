@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from bt.editing import edits
+from bt.editing import edits, placing
 from bt.editing.layout import children, entries, item_at, read
 from bt.editing.splices import EditError, apply, between, inverse
 from bt.language.document import Items, Mapping, Scalar, plain
@@ -61,7 +61,7 @@ def test_an_edit_touches_only_its_own_lines_and_is_undone(name):
         holder, index = item_at(read(text), at[:-1]), at[-1]
         entry, node = entries(holder)[index], plain(holder)[index]
         key = next((k for k, one in holder.items[index].values.items() if isinstance(one, Scalar)), "about")
-        twice, wrapped = edits.duplicate(text, at), edits.wrap(text, at, "sequence")
+        twice, wrapped = placing.place(text, at, "after", edits.copy(text, at))[0], edits.wrap(text, at, "sequence")
         changed = edits.set_field(text, (*at, key), "a: #b, 'c'")
         assert plain(item_at(read(twice), (*at[:-1], index + 1))) == node
         assert plain(item_at(read(wrapped), at)) == {"sequence": [node]}
@@ -76,16 +76,16 @@ def test_an_edit_touches_only_its_own_lines_and_is_undone(name):
             assert apply(text, splices) == after
             assert apply(after, inverse(text, splices)) == text
         if (to := draw.choice(addresses))[: len(at)] != at and not item_at(read(text), to[:-1]).flow:
-            moved = edits.move(text, at, to)
+            moved = placing.move(text, at, to, "before")[0]
             assert comments(moved) == comments(text)
             assert len(list(rungs(read(moved)))) == len(addresses)
 
 
 def test_a_moved_rung_takes_its_comments_and_keeps_the_spacing():
-    moved = edits.move(TREE, (*RUNGS, 0), (*RUNGS, 3))
+    moved = placing.move(TREE, (*RUNGS, 0), (*RUNGS, 2), "after")[0]
     head, flee, rest = re.fullmatch(r"(?s)(.*selector:\n)(.*run\n)\n(.*)", TREE).groups()
     assert moved == f"{head}{rest}\n{flee}"
-    assert edits.move(moved, (*RUNGS, 2), (*RUNGS, 0)) == TREE
+    assert placing.move(moved, (*RUNGS, 2), (*RUNGS, 0), "before")[0] == TREE
 
 
 @pytest.mark.parametrize(
@@ -130,8 +130,9 @@ def test_a_kind_with_one_child_and_a_kind_with_many_swap():
 @pytest.mark.parametrize(
     ("text", "edit", "arguments", "reason"),
     [
-        (TREE, edits.move, ((*RUNGS, 2), (*RUNGS, 2, "sequence", 0)), "into itself"),
-        (TREE, edits.move, ((*RUNGS, 0), (*RUNGS, 2, "sequence", 0)), "comments cannot"),
+        (TREE, placing.move, ((*RUNGS, 2), (*RUNGS, 2, "sequence", 0), "before"), "into itself"),
+        (TREE, placing.move, ((*RUNGS, 0), (*RUNGS, 2, "sequence", 0), "before"), "comments cannot"),
+        (TREE, placing.move, ((*RUNGS, 0), (), "before"), "whole file"),
         (TREE, edits.change_kind, ((*RUNGS, 2), "wait"), "would be lost"),
         (TREE, edits.delete, ((*RUNGS, 7),), "nothing at root.selector.7"),
         ("a: &x {wait: 1}\nb: [*x]", edits.set_field, (("a", "wait"), "2"), "more than was asked"),
