@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from py_trees.common import Status
 
-from bt.errors import Error
 from bt.language.declarations import Variable
 from bt.language.definition import Definition
 from bt.language.document import Item, Scalar
@@ -15,9 +14,7 @@ from bt.language.expressions.syntax import wording_of
 from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.types import BOOL, TEXT, list_of
-from bt.lowering.code import Constants
-from bt.lowering.emitter import Emitter
-from bt.lowering.syntax import Compiler
+from bt.lowering.standalone import as_function
 from bt.replay.tick import Reading, Tick
 from bt.replay.watcher import Watcher
 
@@ -35,12 +32,9 @@ class Condition:
         # A game's own functions, `free` and `random` cannot be asked about the past.
         functions = {name: function for name, function in BUILT_IN.items() if function.pure}
         checker = Checker(wording_of(item, problems), Scope(Context(declared, functions, problems)).adding(*extras))
-        self.term = term = checker.require_condition(checker.whole(BOOL))
+        self.term = checker.require_condition(checker.whole(BOOL))
         problems.raise_any()
-        constant = Constants()
-        emitter = Emitter(lambda: Compiler(constant), _refuse, traced=True)
-        emitter.homes = {one: f"values[{constant(one.name)}]" for one in (*declared.variables.values(), *extras)}
-        self._holds = Compiler(constant).function("$agent, $now, values", f"return {emitter.emit(term)}")
+        self._holds = as_function(self.term, traced=True)
 
     def holds(self, tick: Tick) -> bool:
         """False, too, if it cannot be worked out, as when a value in it is none."""
@@ -48,7 +42,7 @@ class Condition:
 
     def read(self, tick: Tick) -> Reading:
         agent, reading = Watcher(), Reading("", self.term, True)
-        agent.id, agent.steps, agent.reading = tick.agent, 0, reading
+        agent.id, agent.reading = tick.agent, reading
         extras = {
             "doing": [] if tick.plan.status is Status.FAILURE else [node.label for node in tick.doing],
             "rejected": any(result != "done" for result in tick.results.values()),
@@ -57,7 +51,3 @@ class Condition:
             reading.value = self._holds(agent, tick.now, extras | tick.inputs | tick.memory | tick.team)
             reading.finished = True
         return reading
-
-
-def _refuse(word: str, duration: object) -> str:
-    raise Error(f"'{word}' has a meaning only inside a node")

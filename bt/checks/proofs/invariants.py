@@ -9,13 +9,11 @@ from bt.checks.proofs.expressions import Where
 from bt.checks.proofs.logic import Formula, Solver, all_of, any_of, negated
 from bt.checks.proofs.model import Model
 from bt.checks.proofs.sequences import LongExamples
-from bt.errors import Problem
+from bt.errors import Error, Problem
 from bt.language.declarations import Variable
 from bt.language.expressions.terms import Term
 from bt.language.findings import ProofResult
-from bt.lowering.code import Constants
-from bt.lowering.emitter import Emitter
-from bt.lowering.syntax import Compiler
+from bt.lowering.standalone import as_function
 from bt.replay.tick import Tick
 from bt.runtime.agent import Agent
 from bt.text import brief, listing
@@ -97,16 +95,12 @@ def _variables(term: Term) -> list[Variable]:
 
 def complaint(term: Term, agent: Agent, tick: Tick) -> str | None:
     """What is wrong with the invariant after a real tick, worked out by the tree's own code."""
-    known, constant = tick.inputs | tick.memory | tick.team, Constants()
+    known = tick.inputs | tick.memory | tick.team
     values = {one: known[one.name] for one in _variables(term)}
-    emitter = Emitter(lambda: Compiler(constant), lambda *_: "0")
-    emitter.homes |= {variable: constant(value) for variable, value in values.items()}
-    code = Compiler(constant).function("$agent, $now", f"return {emitter.emit(term)}")
     shown = f", with {listing(f'{one.name} = {brief(value)}' for one, value in values.items())}" if values else ""
     after = f"after {tick.number + 1} ticks" if tick.number else "after a tick"
-    agent.steps = 0
     try:
-        holds = code(agent, tick.now)
-    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        holds = as_function(term)(agent, tick.now, known)
+    except (Error, ArithmeticError, LookupError, TypeError, ValueError) as error:
         return f"cannot be worked out {after}{shown}: {error}"
     return None if holds else f"is false {after}{shown}"
