@@ -1,6 +1,5 @@
 """From a solver's answer to real ticks, and to the command that plays them again."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from bt.language.declarations import Variable
 from bt.language.definition import Definition
 from bt.language.source import name_from
 from bt.language.types import ANY, NUMBER, TEXT, Type
+from bt.matches.changes import literal
 from bt.runtime.agent import Agent
 from bt.runtime.tree import Tree
 from bt.shell import join_command
@@ -143,21 +143,7 @@ class Examples:
 
 def _typed(value: Any, kind: Type) -> str:
     """As `bt tick` reads it back."""
-    return value if isinstance(value, str) and kind.form == "text" else _flow(value, kind)
-
-
-def _flow(value: Any, kind: Type) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(_flow(item, kind.element) for item in value)}]"
-    if isinstance(value, dict):
-        fields = kind.fields or {}
-        entries = (
-            f"{key if str(key).isidentifier() else json.dumps(key)}: {_flow(item, fields.get(key) or kind.item or ANY)}"
-            for key, item in value.items()
-        )
-        return f"{{{', '.join(entries)}}}"
-    bare = isinstance(value, str) and value.isidentifier() and value in (kind.members or ())
-    return "none" if value is None else value if bare else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) and kind.form == "text" else literal(value)
 
 
 def _tree_name(definition: Definition) -> str:
