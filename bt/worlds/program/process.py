@@ -1,9 +1,6 @@
 """A game's process: one line to it, one line back."""
 
-import functools
-import os
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -16,7 +13,7 @@ import msgspec
 
 from bt.errors import Error
 from bt.shell import split_command
-from bt.worlds.program.windows import put_in_job
+from bt.worlds.processes import GuardedProcess, log_ending
 
 T = TypeVar("T")
 
@@ -24,10 +21,6 @@ MAX_LINE_BYTES = 64_000_000
 STALL_SECONDS = 60.0
 _SECONDS_TO_END = 2.0
 _SECONDS_BETWEEN_LOOKS = 0.1
-# It reads a pipe that only Python holds open, so it ends the game even if Python is killed.
-_GUARD = 'read -r _; kill -s KILL -- "-$0"'
-# Ctrl-C is for Python. The flag is Windows' CREATE_NEW_PROCESS_GROUP.
-_APART: dict[str, Any] = {"creationflags": 0x200} if sys.platform == "win32" else {"start_new_session": True}
 
 
 class Program(NamedTuple):
@@ -60,21 +53,15 @@ class Process:
     def __init__(self, program: Program) -> None:
         self._program, pipe = program, subprocess.PIPE
         try:
-            self._game = subprocess.Popen(program.words, stdin=pipe, stdout=pipe, stderr=pipe, **_APART)
+            self._game = GuardedProcess(program.words, stdin=pipe, stdout=pipe, stderr=pipe)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise Error(f"cannot start the program `{program.command}`: {cause}") from None
         assert self._game.stdin and self._game.stdout and self._game.stderr
         self._input, self._output = self._game.stdin, self._game.stdout
-        self._guard: subprocess.Popen[bytes] | None = None
-        if sys.platform == "win32":
-            self._end_job = functools.cache(put_in_job(self._game.pid))  # so that its handle is closed once
-        else:
-            guard, nowhere = ["/bin/sh", "-c", _GUARD, str(self._game.pid)], subprocess.DEVNULL
-            self._guard = subprocess.Popen(guard, stdin=pipe, stdout=nowhere, stderr=nowhere, start_new_session=True)
         self._log: deque[str] = deque(maxlen=5)
         self._asked_at: float | None = None
-        self._stalled, self._closed, self._ending = False, threading.Event(), threading.Lock()
+        self._stalled, self._closed = False, threading.Event()
         self._logger = threading.Thread(target=self._keep_log, args=[self._game.stderr], daemon=True)
         self._logger.start()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -101,8 +88,8 @@ class Process:
     def fail(self, cause: str) -> NoReturn:
         self._end()
         self._logger.join(_SECONDS_TO_END)
-        log = "".join(f"\n    {line}" for line in list(self._log))
-        raise Error(f"the program `{self._program.command}` {cause}" + (log and f". Its log ends:{log}")) from None
+        log = log_ending(self._log)
+        raise Error(f"the program `{self._program.command}` {cause}" + (log and f".{log}")) from None
 
     def close(self) -> None:
         """It is given a moment to end by itself, once its input has."""
@@ -126,28 +113,11 @@ class Process:
         return self.fail(cause)
 
     def _end(self) -> None:
-        self._kill()
+        self._game.end()
         self._closed.set()
-        with self._ending:
-            if self._guard:
-                self._guard.kill()
-                self._guard.communicate()
-                self._guard = None
-        self._game.wait()
         for pipe in (self._input, self._output):
             with suppress(OSError):
                 pipe.close()
-
-    def _kill(self) -> None:
-        with self._ending:
-            if self._closed.is_set():
-                return
-            if sys.platform == "win32":
-                self._end_job()
-                self._game.kill()
-            else:
-                with suppress(ProcessLookupError, PermissionError):  # the latter, on macOS, if all have ended
-                    os.killpg(self._game.pid, signal.SIGKILL)
 
     def _watch(self) -> None:
         """Ending the game frees a read or a write that waits for it. So does ending what a dead game has left."""
@@ -155,7 +125,7 @@ class Process:
             asked_at = self._asked_at
             self._stalled = asked_at is not None and time.monotonic() > asked_at + self._program.stall
             if self._stalled or self._game.poll() is not None:
-                self._kill()
+                self._game.end()
                 break
 
     def _keep_log(self, pipe: IO[bytes]) -> None:

@@ -18,6 +18,7 @@ from typing import Any, NoReturn, TypeVar
 import msgspec
 
 from bt.errors import Error
+from bt.worlds.processes import GuardedProcess, log_ending
 from bt.worlds.warzone.messages import Fault, Message, Result
 
 T = TypeVar("T")
@@ -25,14 +26,6 @@ T = TypeVar("T")
 _PREFIX = b"@bt "
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 _SCRIPT_ERROR = re.compile("Uncaught exception|compilation error|Failed to read script file")
-
-# Leaves a guard beside the game, reading a pipe that only Python holds open. However Python ends, the pipe
-# closes, and the guard ends the game, removes its folder ($0), and ends whatever the game started.
-_GUARDED = """
-exec 3<&0
-(read -r _ <&3; kill -KILL $$; rm -rf "$0"; kill -KILL 0) 2>/dev/null &
-exec "$@" </dev/null 3<&-
-"""
 
 
 @cache
@@ -69,13 +62,13 @@ class Game:
             os.mkfifo(self._scripts / f"signal{parity}.js")
         command = [*offline(), str(program), f"--configdir={self._folder}", *options]
         self._output, game_output = os.pipe()
-        self._process = subprocess.Popen(
-            ["sh", "-c", _GUARDED, self._folder, *command],
+        self._process = GuardedProcess(
+            command,
+            [self._folder],
             env=os.environ | {"LC_ALL": "C"},  # The relay knows buildings by their untranslated names.
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=game_output,
-            start_new_session=True,  # Ctrl-C is for Python, which then closes the game in good order.
         )
         os.close(game_output)
         self._closed = False
@@ -111,16 +104,13 @@ class Game:
 
     def fail(self, cause: str) -> NoReturn:
         self.close()
-        log = "".join(f"\n    {line}" for line in self._log)
-        raise Error(f"Warzone 2100 gave no result: {cause}." + (log and f" Its log ends:{log}")) from None
+        raise Error(f"Warzone 2100 gave no result: {cause}.{log_ending(self._log)}") from None
 
     def close(self) -> None:
         if self._closed:
             return
         self._closed = True
-        with suppress(ProcessLookupError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.communicate()
+        self._process.end()
         self._release_signal()
         os.close(self._output)
         shutil.rmtree(self._folder, ignore_errors=True)
