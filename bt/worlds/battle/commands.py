@@ -2,14 +2,12 @@
 
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 
 from bt.matches.world import Rejected, Stale
-from bt.plan import Command
-from bt.text import suggest
 from bt.worlds.battle import rules
 from bt.worlds.battle.state import Gun, Helm, State, Unit
+from bt.worlds.commands import by_name
 
 
 class BattleCommand(Struct, forbid_unknown_fields=True):
@@ -79,25 +77,7 @@ class Jump(BattleCommand):
         unit.instant_commands["jump"] = number
 
 
-COMMANDS: dict[str, type[BattleCommand]] = {
-    "move": Move,
-    "keep_station": KeepStation,
-    "close_on": CloseOn,
-    "fire": Fire,
-    "launch": Launch,
-    "besiege": Besiege,
-    "jump": Jump,
-}
-
-
-def give(state: State, unit: Unit, command: Command) -> None:
-    if command.name not in COMMANDS:
-        raise Rejected(f"there is no command '{command.name}'; {suggest(command.name, COMMANDS)}")
-    try:
-        typed = msgspec.convert(command.args, COMMANDS[command.name])
-    except msgspec.ValidationError as error:
-        raise Rejected(f"bad arguments for {command.name}: {error}") from None
-    typed.give(state, unit, command.id)
+COMMANDS = by_name(BattleCommand.__subclasses__())
 
 
 def withdraw(unit: Unit, number: int) -> None:

@@ -10,6 +10,7 @@ from bt.worlds.battle.creation import add_fleet
 from bt.worlds.battle.state import FixedTraits, Point, State, Unit
 from bt.worlds.battle.turn import Turn
 from bt.worlds.battle.views import FleetIndex, UnitView, commander_view
+from bt.worlds.commands import read_command
 from bt.worlds.saving import as_data, from_data
 
 
@@ -71,7 +72,8 @@ class Battle:
     def order(self, side: str, actor: str, command: Command) -> None:
         if actor not in self._units:
             raise Rejected("a commander has no ship; it works through `order`")
-        commands.give(self._state, self._units[actor], command)
+        unit = self._units[actor]
+        read_command(command, unit.kind, commands.COMMANDS).give(self._state, unit, command.id)
 
     def cancel(self, side: str, actor: str, command: Command) -> None:
         if actor in self._units:

@@ -1,13 +1,14 @@
 """The commands that each role may give, and the rules that they must pass."""
 
+from functools import cache
 from math import ceil
 from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta, Struct, ValidationError, convert, structs
+from msgspec import Meta, Struct, structs
 
 from bt.matches.world import Rejected, Stale
-from bt.plan import Command
-from bt.text import listing, show
+from bt.text import show
+from bt.worlds.commands import by_name
 from bt.worlds.empire import diplomacy, economy, rules, war
 from bt.worlds.empire.knowledge import Knowledge
 from bt.worlds.empire.state import Colony, Mark, Sliders, Stack, strength
@@ -200,33 +201,12 @@ class TakeStance(EmpireCommand):
             diplomacy.start_war(side.galaxy, side.realm, side.galaxy.realms[subject])
 
 
-COMMANDS: dict[str, type[EmpireCommand]] = {
-    "fund_research": FundResearch,
-    "study": Study,
-    "adopt_design": AdoptDesign,
-    "mark_target": MarkTarget,
-    "send": Send,
-    "commission": Commission,
-    "rush": Rush,
-    "grant": Grant,
-    "buy": Buy,
-    "direct_spies": DirectSpies,
-    "set_sliders": SetSliders,
-    "fire": Fire,
-    "retreat": Retreat,
-    "take_stance": TakeStance,
-}
+COMMANDS = by_name(EmpireCommand.__subclasses__())
 
 
-def read_command(role: str, command: Command) -> EmpireCommand:
-    sort = COMMANDS.get(command.name)
-    if not sort or sort.role != role:
-        known = listing((name for name, one in COMMANDS.items() if one.role == role), "or")
-        raise Rejected(f"a {role} can {known}, but not {command.name}")
-    try:
-        return convert(command.args, sort, strict=False)
-    except ValidationError as error:
-        raise Rejected(f"{command.name} has a wrong argument: {error}") from None
+@cache
+def commands_of(role: str) -> dict[str, type[EmpireCommand]]:
+    return {name: kind for name, kind in COMMANDS.items() if kind.role == role}
 
 
 def _require(condition: object, reason: str) -> None:

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from bt.errors import Error
 from bt.matches.world import Actor, Answer, Cell, Piece, Stale
 from bt.plan import Command
+from bt.worlds.commands import read_command
 from bt.worlds.empire import diplomacy, economy, fog, rules, war
-from bt.worlds.empire.commands import read_command
+from bt.worlds.empire.commands import commands_of
 from bt.worlds.empire.creation import MOST_EMPIRES, MOST_STARS, Leader, create
 from bt.worlds.empire.knowledge import Knowledge
 from bt.worlds.empire.state import Galaxy, Stack, average
@@ -33,7 +33,7 @@ class Empire:
     ) -> None:
         """`stars` is the number for each empire."""
         if not 2 <= len(set(sides)) == len(sides) <= MOST_EMPIRES:
-            raise Error(f"a galaxy holds 2 to {MOST_EMPIRES} empires with different names, not {len(sides)}")
+            raise ValueError(f"a galaxy holds 2 to {MOST_EMPIRES} empires with different names, not {len(sides)}")
         self._galaxy = create(sides, seed, stars, turns, side_settings or {})
         self._begin_turn()
 
@@ -63,7 +63,7 @@ class Empire:
         if actor not in self._subjects:
             raise Stale(f"{actor} is not in office")
         role, subject = self._subjects[actor]
-        read_command(role, command).apply(self._knowledge[side], subject)
+        read_command(command, role, commands_of(role), strict=False).apply(self._knowledge[side], subject)
         self._answers.append(Answer(actor, command.id, "done"))
 
     def cancel(self, side: str, actor: str, command: Command) -> None:

@@ -1,12 +1,11 @@
 """The commands that a player can give. Each replaces its actor's last, and ends as `done` or `failed`."""
 
-from typing import ClassVar
+from functools import cache
+from typing import ClassVar, get_args
 
-import msgspec
 from msgspec import Struct
 
-from bt.matches.world import Rejected
-from bt.plan import Command
+from bt.worlds.commands import by_name
 from bt.worlds.rts.snapshot import Thing
 
 
@@ -96,16 +95,9 @@ class Research(_Base, frozen=True):
 
 
 RtsCommand = Build | Help | Upgrade | Repair | Move | Advance | Attack | Retreat | Produce | Research
-COMMANDS: dict[str, type[RtsCommand]] = {kind.__name__.lower(): kind for kind in RtsCommand.__args__}
+COMMANDS: dict[str, type[RtsCommand]] = by_name(get_args(RtsCommand))
 
 
-def read_command(command: Command, role: str) -> RtsCommand:
-    """The typed form of a command, if it is well formed and the role can carry it out."""
-    kind = COMMANDS.get(command.name)
-    if kind is None or role not in kind.roles:
-        known = ", ".join(name for name, other in COMMANDS.items() if role in other.roles)
-        raise Rejected(f"a {role} cannot {command.name}; its commands are: {known or 'none'}")
-    try:
-        return msgspec.convert(command.args, kind)
-    except msgspec.ValidationError as error:
-        raise Rejected(f"bad arguments for {command.name}: {error}") from None
+@cache
+def commands_of(role: str) -> dict[str, type[RtsCommand]]:
+    return {name: kind for name, kind in COMMANDS.items() if role in kind.roles}

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from itertools import compress, repeat
+from functools import cache, cached_property
+from itertools import compress, product, repeat
 from math import dist
 
 from bt.worlds.rts.snapshot import STRUCTURES, UNITS, Snapshot, Thing
@@ -18,6 +18,13 @@ BESIDE = 3.0
 SUPPORT_RANGE = 8.0
 DANGER_RANGE = 12.0
 """Longer than a weapon's range, so that danger is felt before it can fire."""
+
+
+@cache
+def offsets(within: int, step: int = 1) -> list[tuple[int, int]]:
+    """From a tile to those of a square about it, nearest first."""
+    span = range(-within, within + 1, step)
+    return sorted(product(span, span), key=lambda offset: dist(offset, (0, 0)))
 
 
 class Nearest(dict[Point, float]):

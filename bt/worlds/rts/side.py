@@ -6,7 +6,8 @@ from math import dist
 
 from bt.matches.world import Actor, Ids, Rejected, Stale
 from bt.plan import Command
-from bt.worlds.rts.commands import Attack, Build, Help, Produce, Repair, RtsCommand, Upgrade, read_command
+from bt.worlds.commands import read_command
+from bt.worlds.rts.commands import Attack, Build, Help, Produce, Repair, RtsCommand, Upgrade, commands_of
 from bt.worlds.rts.queries import Queries, Travel
 from bt.worlds.rts.snapshot import ROLES, Snapshot, Thing
 from bt.worlds.rts.views import Map, View
@@ -50,7 +51,8 @@ class Side:
         doer = self._own.get(actor)
         if doer is None:
             raise Stale(f"{actor} is gone, or belongs to another side")
-        order = read_command(command, ROLES.get(doer.kind, doer.kind))
+        role = ROLES.get(doer.kind, doer.kind)
+        order = read_command(command, role, commands_of(role))
         match order:
             case Build():
                 self._check_build(order)

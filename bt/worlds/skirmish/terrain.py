@@ -11,7 +11,7 @@ from itertools import pairwise, product
 from math import dist, isqrt
 from random import Random
 
-from bt.worlds.rts.queries import BESIDE, Point
+from bt.worlds.rts.queries import BESIDE, Point, offsets
 from bt.worlds.rts.snapshot import Thing
 
 WIDTH, HEIGHT = 65, 31
@@ -54,13 +54,8 @@ def disc(tile: int, radius: int) -> int:
     return bits
 
 
-def _rings(radius: int, step: int) -> list[Point]:
-    span = range(-radius * step, radius * step + 1, step)
-    return sorted(product(span, span), key=lambda offset: dist(offset, (0, 0)))
-
-
-BASE_PLOTS = _rings(6, 2)
-PLOTS_BESIDE = [offset for offset in _rings(3, 1) if 0 < dist(offset, (0, 0)) <= BESIDE]
+BASE_PLOTS = offsets(12, 2)
+PLOTS_BESIDE = [offset for offset in offsets(3) if 0 < dist(offset, (0, 0)) <= BESIDE]
 
 
 class Terrain:
@@ -94,10 +89,10 @@ class Terrain:
             return False
         return round(x) not in self._gaps or any(abs(y - gap) < 1.5 for gap in self._gaps[round(x)])
 
-    def plots(self, centre: Thing, offsets: Iterable[Point], seat: int) -> Iterator[Point]:
+    def plots(self, centre: Thing, steps: Iterable[Point], seat: int) -> Iterator[Point]:
         """Ground that can be built on, in the same order for each seat as seen from its own end."""
         sign = -1 if seat else 1
-        for dx, dy in offsets:
+        for dx, dy in steps:
             x, y = round(centre.x) + sign * dx, round(centre.y) + sign * dy
             if x not in BARRIERS and self.is_open(x, y) and (x, y) not in self._reserved:
                 yield x, y

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import dist
 
-from bt.worlds.rts.queries import FAR, Point
+from bt.worlds.rts.queries import FAR, Point, offsets
 from bt.worlds.rts.snapshot import Thing
 from bt.worlds.warzone.messages import Map, Tile
 
@@ -63,10 +63,4 @@ _MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
 
 def around(x: int, y: int, within: int, step: int = 1) -> Iterator[Tile]:
     """The tiles of a square about a point, nearest first."""
-    return ((x + dx, y + dy) for dx, dy in _offsets(within, step))
-
-
-@lru_cache
-def _offsets(within: int, step: int) -> list[Tile]:
-    span = range(-within, within + 1, step)
-    return sorted(((dx, dy) for dx in span for dy in span), key=lambda offset: dist(offset, (0, 0)))
+    return ((x + dx, y + dy) for dx, dy in offsets(within, step))

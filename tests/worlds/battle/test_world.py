@@ -133,7 +133,7 @@ def test_a_side_loses_with_its_last_ship_and_its_commodore_goes_with_it(field):
         ("launch", {"craft": "fighter"}, "no fighter left"),
         ("besiege", {}, "in orbit"),
         ("move", {"x": "far", "y": 0}, "bad arguments"),
-        ("fier", {}, "did you mean 'fire'"),
+        ("fier", {}, "cannot fier; its commands are: move"),
     ],
 )
 def test_commands_against_the_rules_are_rejected(field, name, args, reason):

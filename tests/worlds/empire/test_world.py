@@ -184,9 +184,9 @@ def test_peace_takes_two_and_cannot_be_broken_for_a_while():
     [
         ("a-treasurer", "buy", {"item": "shipyard", "count": 1}, "costs 400 minerals, and there are 30"),
         ("a-treasurer", "buy", {"item": "mine", "count": 5}, "4 free mine sites"),
-        ("a-treasurer", "buy", {"item": "fighter", "count": -1}, "wrong argument"),
+        ("a-treasurer", "buy", {"item": "fighter", "count": -1}, "bad arguments"),
         ("a-treasurer", "grant", {"colony": "Bera", "amount": 1}, "not our colony"),
-        ("a-treasurer", "retreat", {}, "can grant or buy, but not retreat"),
+        ("a-treasurer", "retreat", {}, "cannot retreat; its commands are: grant, buy"),
         ("a-governor-Alra", "set_sliders", {**SLIDERS, "ship": 30, "research": 30}, "only 50 ticks"),
         ("a-commander", "send", {"ships": "settler", "origin": "Alra", "star": "Bera"}, "out of reach"),
         ("a-commander", "send", {"ships": "warships", "origin": "Nowhere", "star": "Alra"}, "no warships"),
@@ -217,7 +217,7 @@ def test_the_forecast_agrees_with_the_game():
 
 
 def test_bad_sides_and_saves_are_refused():
-    with pytest.raises(bt.Error, match="2 to 8 empires"):
+    with pytest.raises(ValueError, match="2 to 8 empires"):
         Empire(list("abcdefghi"))
     with pytest.raises(ValueError, match="not a saved empire"):
         Empire(["a", "b"]).restore(json.loads('{"seed": "x"}'))
