@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 
 from bt.plan import Plan
-from bt.text import Fix, printable
+from bt.text import Fix, printable, suggest
 
 
 class Error(Exception):
@@ -90,3 +90,8 @@ class ReplayError(Error):
 
 class NotFoundError(Error, LookupError):
     """No such agent, node or tick; the message names the nearest."""
+
+
+def unknown(lead: str, name: str, known: Iterable[str]) -> NotFoundError:
+    """The error for a name that is not among the known ones, with the nearest."""
+    return NotFoundError("; ".join(filter(None, [f"{lead} '{name}'", suggest(name, known)])))

@@ -7,6 +7,7 @@ from typing import Any
 from weakref import ref
 
 from bt.actions.journal import Write
+from bt.errors import unknown
 from bt.language.declarations import Declarations
 from bt.language.types import Type
 from bt.language.values import MISSING, convert
@@ -18,7 +19,6 @@ from bt.state.changes import Change, Path, entry, with_entry
 from bt.state.memory import Memory
 from bt.state.team import AgentId
 from bt.state.tracked import Tracked, Views
-from bt.text import suggest
 
 
 class ActingAgent:
@@ -139,7 +139,7 @@ class Context:
         """Add a command to the plan."""
         declared, agent = self._acting.declarations.commands, self._acting.agent()
         if declared and name not in declared:
-            raise ValueError(f"unknown command '{name}'; {suggest(name, declared)}")
+            raise ValueError(unknown("unknown command", name, declared))
         if declared:
             if strangers := args.keys() - declared[name].keys():
                 raise ValueError(f"the command '{name}' has no argument '{min(strangers)}'")

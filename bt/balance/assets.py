@@ -10,8 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bt.balance.plugins import Plugin, digest_of, loaded_plugins
-from bt.errors import Problem
-from bt.matches.building import WorldFactory, world_arguments
+from bt.matches.building import world_arguments
 from bt.matches.priority import priorities
 from bt.matches.reloading import FixedTree, short_path
 from bt.matches.roles import Roles
@@ -25,16 +24,11 @@ VERSION = version("bt-ladders")
 TIMEOUT = 3600.0
 
 
-class _CheckedRoles(Roles):
-    def check(self, trees: object) -> list[Problem]:
-        """Nothing: `Assets.check` has seen to them, and a worker may not have their files."""
-        return []
-
-
 @dataclass
 class Assets(TreeLoader):
     """Each tree's files are read once, so an edit made during a sweep cannot reach some of its matches."""
 
+    is_checked = True  # by `check`
     plugins: list[Plugin] = field(default_factory=loaded_plugins)
     bundles: dict[str, bytes] = field(default_factory=dict)
     """Packed, by path."""
@@ -46,12 +40,9 @@ class Assets(TreeLoader):
     def check(self, setup: Setup) -> None:
         """Raise for all that can be seen to be wrong without playing."""
         world_arguments(world := find_world(setup), setup)
-        Roles(world).check(trees := load_trees(setup, ENGINE, self))
-        for side in trees:
-            priorities(setup, side, trees[side], self.roles(world))
-
-    def roles(self, world: WorldFactory) -> Roles:
-        return _CheckedRoles(world)
+        trees, roles = load_trees(setup, ENGINE, self), Roles(world)
+        roles.check(trees)
+        priorities(setup, trees, roles)
 
     def digest(self, setup: Setup, *more: object) -> str:
         """The same for the same match, wherever its files lie."""

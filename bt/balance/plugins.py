@@ -12,7 +12,7 @@ from typing import Self
 from bt.errors import Error
 from bt.matches import plugins
 from bt.matches.reloading import short_path
-from bt.worlds import programs, use_program
+from bt.worlds import program_in_use, use_program
 from bt.worlds.program.process import STALL_SECONDS, Program
 
 _CODE = (".dll", ".so", ".dylib", ".exe", ".pck", ".pak", ".jar", ".wasm", ".js", ".mjs", ".cjs", ".lua", ".gd", ".py")
@@ -95,7 +95,9 @@ def digest_of(facts: object) -> str:
 
 
 def loaded_plugins() -> list[Plugin]:
-    found: list[Plugin] = [ProgramPlugin(one.command, {}, None, one.stall, _build(one)) for one in programs]
+    found: list[Plugin] = []
+    if program := program_in_use():
+        found.append(ProgramPlugin(program.command, {}, None, program.stall, _build(program)))
     for name in plugins.loaded:
         if name.endswith(".py"):
             path = Path(name)

@@ -9,8 +9,7 @@ from math import isfinite
 from bt.balance.playing import REJECTED, TICK_ERRORS
 from bt.balance.results import Played, Row, cell
 from bt.balance.statistics import Estimate, mean, rate
-from bt.errors import Error
-from bt.matches.setup import unknown
+from bt.errors import Error, unknown
 
 _MIRRORED = {"win": "loss", "loss": "win"}
 

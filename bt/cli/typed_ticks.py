@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from typing import Any, get_args
 
 from bt.cli.options import assignments
-from bt.errors import Error
+from bt.errors import Error, unknown
 from bt.language.data import parse_value
 from bt.language.document import Items, Mapping, Scalar
 from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.types import NUMBER
-from bt.matches.setup import unknown
 from bt.runtime.agent import Agent
 from bt.scenarios.messages import deliver, read_received
 from bt.scenarios.suite import Call

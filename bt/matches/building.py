@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from bt.errors import Error
-from bt.matches.places import entries, of_side, unknown_key
+from bt.matches.places import bad_value, entries, of_side, unknown_key
 from bt.matches.setup import Setup
 from bt.matches.world import World
 from bt.text import suggest
@@ -21,6 +21,9 @@ def build_world(factory: WorldFactory, setup: Setup) -> World:
     try:
         return factory(**arguments)
     except ValueError as error:
+        for name in re.findall(r"\w+", str(error)):  # the first setting that it names is the one that it is about
+            if name in setup.settings:
+                raise bad_value(setup, str(error), setup.settings[name], entries(setup, "settings", name)) from error
         raise Error(f"{setup.name}: {error}") from error
 
 
@@ -33,8 +36,10 @@ def world_arguments(factory: WorldFactory, setup: Setup) -> dict[str, Any]:
         "roles": {name: list(side.roles) for name, side in setup.sides.items()},
         "side_settings": side_settings,
     }
-    if any(side_settings.values()) and "side_settings" not in parameters:
-        raise Error(f"{setup.name}: the world {setup.world} has no settings for single sides")
+    for side, own in side_settings.items() if "side_settings" not in parameters else ():
+        for name, value in own.items():
+            message = f"the world {setup.world} has no settings for single sides"
+            raise bad_value(setup, message, value, of_side(setup, side, "settings", name))
 
     reserved = always.keys() | on_request.keys()
     known = [name for name, p in parameters.items() if name not in reserved and p.kind is not p.VAR_KEYWORD]
@@ -51,13 +56,13 @@ def world_arguments(factory: WorldFactory, setup: Setup) -> dict[str, Any]:
         if (annotation := parameters[name].annotation) is inspect.Parameter.empty:
             continue
         if name == "side_settings":
-            arguments[name] = {
-                side: _convert({side: own}, annotation, f"{setup.name}: side {side}: the settings", own)[side]
-                for side, own in side_settings.items()
-            }
-        else:
-            value = arguments[name]
-            arguments[name] = _convert(value, annotation, f"{setup.name}: the setting {name}", value)
+            arguments[name] = {side: _side_settings(setup, side, annotation) for side in side_settings}
+            continue
+        try:
+            arguments[name] = msgspec.convert(value := arguments[name], annotation)
+        except msgspec.ValidationError as error:
+            message = f"the setting {name} cannot be {value!r}: {_cause(error, annotation)}"
+            raise bad_value(setup, message, value, entries(setup, "settings", name)) from None
     return always | arguments
 
 
@@ -65,14 +70,22 @@ def takes_setting(factory: WorldFactory, name: str) -> bool:
     return any(p.name == name or p.kind is p.VAR_KEYWORD for p in inspect.signature(factory).parameters.values())
 
 
-def _convert(value: Any, annotation: Any, what: str, typed: Any) -> Any:
+def _side_settings(setup: Setup, side: str, annotation: Any) -> Any:
+    own = setup.sides[side].settings
     try:
-        return msgspec.convert(value, annotation)
+        return msgspec.convert({side: own}, annotation)[side]
     except msgspec.ValidationError as error:
-        cause = str(error).replace("$[...].", "").replace(" - at `$[...]`", "")
-        stranger = re.search(r"(?:enum value '|unknown field `)([^'`]*)", cause)
-        hint = suggest(stranger[1], _words(msgspec.json.schema(annotation))) if stranger else ""
-        raise Error(f"{what} cannot be {typed!r}: {cause}" + (f"; {hint}" if hint else "")) from None
+        cause = _cause(error, annotation)
+        name = next((word for word in [*re.findall(r"`(\w+)", cause), *own] if word in own), "")
+        message = f"side {side}: the settings cannot be {own!r}: {cause}"
+        raise bad_value(setup, message, own.get(name), of_side(setup, side, "settings", name)) from None
+
+
+def _cause(error: msgspec.ValidationError, annotation: Any) -> str:
+    cause = str(error).replace("$[...].", "").replace(" - at `$[...]`", "")
+    stray = re.search(r"(?:enum value '|unknown field `)([^'`]*)", cause)
+    hint = suggest(stray[1], _words(msgspec.json.schema(annotation))) if stray else ""
+    return f"{cause}; {hint}" if hint else cause
 
 
 def _words(schema: Any) -> list[str]:

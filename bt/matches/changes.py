@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from bt.errors import Error
-from bt.matches.setup import Setup, unknown
+from bt.errors import Error, unknown
+from bt.matches.setup import Setup
 
 Option = Literal["flavour", "tree", "set", "setting", "seats"]
 _ORDER: list[Option] = ["flavour", "tree", "set", "setting", "seats"]

@@ -127,7 +127,7 @@ class _Reader:
             side = side.with_constants(self._data(own, "constants"))
             side = replace(side, settings=side.settings | self._data(own, "settings"))
             for role, item in self._entries(own, "roles").items():
-                side = self._cast(side, role, item)
+                side = self._with_role(side, role, item)
         self.finished[name] = side
         return side
 
@@ -144,7 +144,7 @@ class _Reader:
             return self._side(name, askers)
         return Side()
 
-    def _cast(self, side: Side, role: str, item: Item) -> Side:
+    def _with_role(self, side: Side, role: str, item: Item) -> Side:
         """The side with this role given, changed or taken away."""
         if isinstance(item, Scalar) and item.text == "none":
             return replace(side, roles={name: old for name, old in side.roles.items() if name != role})

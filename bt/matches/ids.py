@@ -6,7 +6,7 @@ from typing import Any
 from bt.errors import Place
 from bt.language.bindings import Bindings, whole_terms
 from bt.language.definition import Definition
-from bt.language.document import Item, Items, Mapping, Scalar
+from bt.language.document import scalars
 from bt.language.expressions.terms import Term
 from bt.language.findings import Finding
 from bt.matches.world import Ids
@@ -93,11 +93,4 @@ def _place(text: str, origin: Term, tree: Definition) -> Place:
     if origin.op == "literal":
         return origin.place
     entry = tree.files[-1].entries["", origin.value.name]
-    return next((one.place for one in _scalars(entry.value) if one.text == text), entry.key.place)
-
-
-def _scalars(item: Item) -> Iterator[Scalar]:
-    if isinstance(item, Scalar):
-        yield item
-    for inner in item.items if isinstance(item, Items) else item.values.values() if isinstance(item, Mapping) else ():
-        yield from _scalars(inner)
+    return next((one.place for one in scalars(entry.value) if one.text == text), entry.key.place)

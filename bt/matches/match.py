@@ -12,6 +12,7 @@ from bt.errors import Error, SaveError, TickError
 from bt.language.definition import Definition
 from bt.matches.building import WorldFactory, build_world, check_roles
 from bt.matches.reports import FailedTick, IssuedCommand, Reload, Summary, Tally, TurnReport
+from bt.matches.roles import Roles
 from bt.matches.roster import Roster, Unit
 from bt.matches.saves import SavedMatch, unsaveable, write_save
 from bt.matches.setup import Setup
@@ -42,7 +43,7 @@ class Match:
         self.observers: list[Callable[[TurnReport], None]] = []
         """Each is called at the end of each turn."""
         check_roles(world, setup)
-        self._roster = Roster(setup, engine, history, loader, loader.roles(world))
+        self._roster = Roster(setup, engine, history, loader, Roles(world))
         self.warnings = self._roster.warnings
         """About the trees as they were at the start, such as an id that the world does not know."""
         self._tallies = {side: Tally() for side in setup.sides}
@@ -133,7 +134,7 @@ class Match:
             if roles:
                 self._play_side(side, report)
         for dead in [unit for unit in self.units.values() if unit.seen != self.turn]:
-            self._dismiss(dead, report)  # it has nothing left to cancel
+            self._remove_unit(dead, report)  # it has nothing left to cancel
         for actor, command, result in self.world.end_turn():
             if unit := self.units.get(actor):
                 unit.results[command] = result
@@ -143,7 +144,7 @@ class Match:
 
     def _play_side(self, side: str, report: TurnReport) -> None:
         roles, units, turn = self._roster.trees[side], self.units, self.turn
-        if self._side_view and roles:
+        if self._side_view:
             self.teams[side].see(self._side_view(side))
         priorities, waiting = self._roster.priorities[side], list[tuple[Unit, object]]()
         for actor, role, view in self.world.actors(side):
@@ -172,14 +173,13 @@ class Match:
         try:
             return priority.of(unit.agent, view, report.now) if priority else 0
         except Error as error:
-            report.errors.append(FailedTick(unit.side, unit.actor, str(error)))
-            self._tallies[unit.side].errors += 1
+            self._note(unit, error, report)
             return -inf
 
     def _add_unit(self, actor: str, side: str, role: str, report: TurnReport) -> Unit:
         """A new agent, for a new actor or for one that has been promoted or captured."""
         if old := self.units.get(actor):
-            self._carry_out(old, self._dismiss(old, report), old.results, report)
+            self._carry_out(old, self._remove_unit(old, report), old.results, report)
         unit = self._roster.add(actor, side, role)
         if old:  # a late answer to the old agent must not be taken for one to the new
             unit.agent.last_command = old.agent.last_command
@@ -192,23 +192,24 @@ class Match:
         try:
             plan = agent.tick(view, report.now, results or None)
         except TickError as error:
-            plan = self._note(unit, error, report)
+            self._note(unit, error, report)
+            plan = error.plan
         if plan.commands or plan.cancelled:
             self._carry_out(unit, plan, results, report)
         if self._hear:
             group = agent.blackboard.get("group") if "group" in agent.tree.memory_types else None
             self._hear(unit.actor, plan.says, None if group is None else str(group))
 
-    def _dismiss(self, unit: Unit, report: TurnReport) -> Plan:
+    def _remove_unit(self, unit: Unit, report: TurnReport) -> Plan:
         try:
             return self._roster.remove(unit)
         except TickError as error:
-            return self._note(unit, error, report)
+            self._note(unit, error, report)
+            return error.plan
 
-    def _note(self, unit: Unit, error: TickError, report: TurnReport) -> Plan:
+    def _note(self, unit: Unit, error: Error, report: TurnReport) -> None:
         report.errors.append(FailedTick(unit.side, unit.actor, str(error)))
         self._tallies[unit.side].errors += 1
-        return error.plan
 
     def _carry_out(self, unit: Unit, plan: Plan, results: dict[int, str], report: TurnReport) -> None:
         for command in plan.cancelled:

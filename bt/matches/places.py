@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bt.errors import Error, Problem, TreeError
+from bt.errors import Error, Problem, TreeError, unknown
+from bt.language.data import DataReader
 from bt.language.document import Item, Mapping, Scalar
 from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import is_file, read_source
 from bt.matches.reloading import short_path
-from bt.matches.setup import Setup, unknown
+from bt.matches.setup import Setup
 from bt.text import suggest
 
 
@@ -36,3 +37,11 @@ def unknown_key(setup: Setup, lead: str, name: str, known: Iterable[str], at: It
     for key, _ in at:
         return TreeError([Problem(key.place, f"{lead} '{name}'", suggest(name, known))])
     return unknown(f"{setup.name}: {lead}", name, known)
+
+
+def bad_value(setup: Setup, message: str, value: object, at: Iterable[tuple[Scalar, Item]]) -> Error:
+    """Likewise, at the first of those entries that has this value."""
+    for _, item in at:
+        if repr(DataReader(Problems()).read(item)) == repr(value):
+            return TreeError([Problem(item.place, message)])
+    return Error(f"{setup.name}: {message}")

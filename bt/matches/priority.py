@@ -14,12 +14,10 @@ from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.types import NUMBER
 from bt.language.values import MISSING, convert
-from bt.lowering.code import Constants
-from bt.lowering.emitter import Emitter
-from bt.lowering.syntax import Compiler
+from bt.lowering.standalone import as_function
 from bt.matches.files import load_setup
 from bt.matches.places import of_side
-from bt.matches.reloading import FixedTree
+from bt.matches.reloading import Trees
 from bt.matches.roles import Roles
 from bt.matches.setup import Setup
 from bt.state.agent_state import AgentState
@@ -42,40 +40,43 @@ class Priority:
             problems.add(item.place, f"'priority' can read inputs and constants, but '{one.name}' is memory")
         problems.raise_any()
         self._inputs = [one for one in read if one.home == "inputs"]
-        constant = Constants()
-        emitter = Emitter(lambda: Compiler(constant), self._refuse)
-        emitter.homes = {one: f"values[{position}]" for position, one in enumerate(self._inputs)}
-        self._work_out = Compiler(constant).function("$agent, $now, values", f"return {emitter.emit(term)}")
+        try:
+            self._work_out = as_function(term)
+        except Error as error:
+            problems.stop(item.place, str(error))
 
     def of(self, agent: AgentState, view: object, now: float) -> float:
         """Raises `bt.Error` if it cannot be worked out for this view."""
         try:
-            values = []
+            values = {}
             for one in self._inputs:
                 if (value := agent.input(view, one.name)) is MISSING:
                     raise LookupError(f"the view has no '{one.name}'")
-                values.append(convert(value, one.type, f"the input {one.name}"))
-            agent.steps = 0
+                values[one.name] = convert(value, one.type, f"the input {one.name}")
             value = self._work_out(agent, now, values)
             priority: float = value if type(value) is bool else convert(value, NUMBER, "it")
         except Exception as error:  # a view is the game's own code
             raise Error(f"'priority: {self._text}' went wrong: {error}") from error
         return priority
 
-    def _refuse(self, word: str, duration: object) -> str:
-        raise Error(f"'priority: {self._text}': '{word}' has a meaning only inside a node")
 
+def priorities(setup: Setup, trees: Trees, roles: Roles) -> dict[str, dict[str, Priority]]:
+    """By side and role, for the roles that have one. Raises `TreeError` for a mistake in any."""
 
-def priorities(setup: Setup, side: str, trees: dict[str, FixedTree], roles: Roles) -> dict[str, Priority]:
-    """For those of the side's roles that have one. Raises `TreeError` for a mistake in any."""
-    found = {}
-    for role, live in trees.items():
-        if setup.sides[side].roles[role].priority:
-            try:  # the role's file is read only if it is needed, since a sweep's worker may not have it
-                found[role] = Priority(setup, side, role, live.tree.definition, None)
-            except TreeError:
-                found[role] = Priority(setup, side, role, live.tree.definition, roles.offered(role))
-    return found
+    def priority(side: str, role: str, tree: Definition) -> Priority:
+        try:  # the role's file is read only if it is needed, since a sweep's worker may not have it
+            return Priority(setup, side, role, tree, None)
+        except TreeError:
+            return Priority(setup, side, role, tree, roles.offered(role))
+
+    return {
+        side: {
+            role: priority(side, role, live.tree.definition)
+            for role, live in own.items()
+            if setup.sides[side].roles[role].priority
+        }
+        for side, own in trees.items()
+    }
 
 
 def names_read(match: Path, tree: Definition) -> set[str]:

@@ -54,6 +54,10 @@ class LiveTree(FixedTree):
         return load(short_path(self._path), **self._options)
 
 
+Trees = dict[str, dict[str, FixedTree]]
+"""By side and role."""
+
+
 def short_path(path: Path) -> Path:
     """The path as messages should name it."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

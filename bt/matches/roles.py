@@ -18,7 +18,7 @@ from bt.language.silence import Silences
 from bt.language.source import SHIPPED, locate, read_source
 from bt.language.types import Type
 from bt.matches.ids import unknown_ids
-from bt.matches.reloading import FixedTree, short_path
+from bt.matches.reloading import Trees, short_path
 from bt.matches.world import END_TURN, Ids
 from bt.text import listing, suggest
 
@@ -26,19 +26,19 @@ from bt.text import listing, suggest
 class Roles:
     """Those of a world whose `ROLES` names a file for each. Any other world takes any tree."""
 
-    def __init__(self, world: Callable[..., object] | None = None) -> None:
+    def __init__(self, world: Callable[..., object]) -> None:
         files = getattr(world, "ROLES", None)
         self._world, self._files = world, files if isinstance(files, Mapping) else {}
         self._ids: Ids = getattr(world, "ids", dict)() if self._files else {}
 
     def offered(self, role: str) -> Declarations | None:
-        if not (self._world and (name := self._files.get(role))):
+        if not (name := self._files.get(role)):
             return None
         path = locate(name, Path(inspect.getfile(self._world)).parent)
         return _read_shipped(path) if path.is_relative_to(SHIPPED) else read_role(short_path(path))
 
-    def check(self, trees: Mapping[str, Mapping[str, FixedTree]]) -> list[Problem]:
-        """Given trees by side and role, gives the warnings, or raises `TreeError`."""
+    def check(self, trees: Trees) -> list[Problem]:
+        """Gives the warnings, or raises `TreeError`."""
         pairs = dict.fromkeys((role, live.tree) for roles in trees.values() for role, live in roles.items())
         problems = sorted({one for role, tree in pairs for one in self.problems(role, tree.definition)})
         if not all(one.warning for one in problems):

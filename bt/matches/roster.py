@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bt.errors import Error, TickError
-from bt.matches.priority import Priority, priorities
-from bt.matches.reloading import FixedTree
+from bt.matches.priority import priorities
+from bt.matches.reloading import FixedTree, Trees
 from bt.matches.reports import Reload
 from bt.matches.roles import Roles
 from bt.matches.saves import SavedUnit
@@ -39,7 +39,7 @@ class Unit:
 class Roster:
     def __init__(self, setup: Setup, engine: str, history: int, loader: TreeLoader, roles: Roles) -> None:
         self.trees = load_trees(setup, engine, loader)
-        self._roles, self.warnings = roles, roles.check(self.trees)
+        self._roles, self.warnings = roles, [] if loader.is_checked else roles.check(self.trees)
         self.teams = {side: Team() for side in setup.sides}
         self.units: dict[str, Unit] = {}
         self._setup, self._history = setup, history
@@ -47,7 +47,7 @@ class Roster:
         self._refused: dict[Tree, Error] = {}
         # What each role plays now: an edit that loads is refused if it disagrees with another tree of a side.
         self._playing = {live: live.tree for roles in self.trees.values() for live in roles.values()}
-        self.priorities = {side: self._priorities(side) for side in self.trees}
+        self.priorities = priorities(setup, self.trees, roles)
 
     def add(self, actor: str, side: str, role: str) -> Unit:
         """A new agent, which decides on the turns when the fewest of its side do."""
@@ -56,7 +56,7 @@ class Roster:
         tree, every = self._playing[self.trees[side][role]], self._setup.sides[side].roles[role].every
         phase = min(range(every), key=lambda phase: self._loads[side, every, phase])
         agent = tree.agent(actor, self.teams[side], self._setup.seed, self._history)
-        return self._enrol(Unit(actor, side, role, agent, every, phase))
+        return self._register(Unit(actor, side, role, agent, every, phase))
 
     def remove(self, unit: Unit) -> Plan:
         del self.units[unit.actor]
@@ -93,14 +93,12 @@ class Roster:
             side, role = saved.side, saved.role
             agent = self.trees[side][role].tree.restore(saved.agent, self.teams[side], self._history)
             every = self._setup.sides[side].roles[role].every
-            self._enrol(Unit(saved.actor, side, role, agent, every, saved.phase % every, dict(saved.results)))
+            self._register(Unit(saved.actor, side, role, agent, every, saved.phase % every, dict(saved.results)))
 
-    def _priorities(self, side: str, only: FixedTree | None = None) -> dict[str, Priority]:
-        """By role, for those that have one; or for those that play just one tree."""
-        trees = {role: live for role, live in self.trees[side].items() if only in (None, live)}
-        return priorities(self._setup, side, trees, self._roles)
+    def _roles_of(self, live: FixedTree, side: str) -> Trees:
+        return {side: {role: one for role, one in self.trees[side].items() if one is live}}
 
-    def _enrol(self, unit: Unit) -> Unit:
+    def _register(self, unit: Unit) -> Unit:
         self.units[unit.actor] = unit
         self._loads[unit.side, unit.every, unit.phase] += 1
         return unit
@@ -120,8 +118,8 @@ class Roster:
                 trial = Team.restore(self.teams[side].save())
                 trial.declare(live.tree.team_variables, edited=True)
                 try:
-                    self._roles.check({side: {role: live for role, one in roles.items() if one is live}})
-                    self._priorities(side, live)
+                    self._roles.check(own := self._roles_of(live, side))
+                    priorities(self._setup, own, self._roles)
                     for other in others:
                         trial.redeclare(
                             {key: other.team_variables[key] for key in trial.forgotten if key in other.team_variables}
@@ -140,4 +138,4 @@ class Roster:
         for side, roles in self.trees.items():
             if live in roles.values():  # the role may have no agent now
                 self.teams[side].declare(live.tree.team_variables, edited=True)
-                self.priorities[side] |= self._priorities(side, live)
+                self.priorities[side] |= priorities(self._setup, self._roles_of(live, side), self._roles)[side]

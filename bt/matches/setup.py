@@ -1,17 +1,16 @@
 """What a match file says: the world, the sides and the tree for each role."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from bt.errors import NotFoundError, Place
+from bt.errors import Place
 from bt.language.paths import on_disk
 from bt.language.ranges import Range
 from bt.language.source import locate, read_source
-from bt.text import suggest
 
 MAX_EVERY = 1000
 DEFAULT_TICKS = 10_000
@@ -85,8 +84,3 @@ class Setup(Struct, frozen=True):
 def find_tree(name: str, folder: Path = Path(), asked_at: Place | None = None) -> str:
     """The absolute path of a tree file or a shipped tree. Raises `TreeError` if it cannot be read."""
     return str(read_source(locate(on_disk(name, folder), folder), asked_at).path)
-
-
-def unknown(lead: str, name: str, known: Iterable[str]) -> NotFoundError:
-    """The error for a name that is not among the known ones, with the nearest."""
-    return NotFoundError("; ".join(filter(None, [f"{lead} '{name}'", suggest(name, known)])))

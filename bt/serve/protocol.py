@@ -11,8 +11,7 @@ import msgspec
 from msgspec import Raw, Struct
 from py_trees.common import Status
 
-from bt.errors import Error
-from bt.matches.setup import unknown
+from bt.errors import Error, unknown
 from bt.matches.world import JsonPiece, Table
 from bt.plan import Command
 from bt.state.team import AgentId

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from bt.errors import Error, SaveError
+from bt.errors import Error, SaveError, unknown
 from bt.language.source import locate
 from bt.matches.reloading import LiveTree
-from bt.matches.setup import unknown
 from bt.matches.trees import FILES
 from bt.runtime.agent import Agent
 from bt.runtime.carry import CarryOver
@@ -135,18 +136,11 @@ class Roster:
 
 def load_all(paths: Iterable[str], engine: str, constants: Mapping[str, Any]) -> dict[str, LiveTree]:
     """By their files' stems. Each constant goes to the trees that declare it."""
-    files = [locate(path) for path in paths]
-    declared = {file: FILES.constants(str(file)) if constants else [] for file in files}
-    known = dict.fromkeys(name for names in declared.values() for name in names)
-    for name in constants:
-        if name not in known:
-            raise unknown("no tree has the constant", name, known)
-    trees: dict[str, LiveTree] = {}
-    for file, names in declared.items():
-        if file.stem in trees:
-            raise Error(f"two trees are called '{file.stem}', and requests name a tree by its file; rename one")
-        own = {name: value for name, value in constants.items() if name in names}
-        trees[file.stem] = LiveTree(file, engine=engine, constants=own)
+    files, trees = (str(locate(path)) for path in paths), dict[str, LiveTree]()
+    for file, own in FILES.share_out(constants, files, partial(unknown, "no tree has the constant")).items():
+        if (name := Path(file).stem) in trees:
+            raise Error(f"two trees are called '{name}', and requests name a tree by its file; rename one")
+        trees[name] = LiveTree(file, engine=engine, constants=own)
     return trees
 
 

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from io import BufferedIOBase
 from typing import IO, Any
 
-from bt.errors import Error, TickError
+from bt.errors import Error, TickError, unknown
 from bt.matches.reloading import LiveTree
-from bt.matches.setup import unknown
 from bt.plan import Plan, cancel
 from bt.recording import Recorder
 from bt.runtime.agent import Agent

@@ -30,8 +30,7 @@ _SHIPPED = {
     "battle": "bt.worlds.battle:Battle",
 }
 _registered: dict[str, WorldFactory] = {}
-programs: list[Program] = []
-"""The one in use, if any."""
+_program: Program | None = None
 
 
 def register_world(name: str, world: WorldFactory) -> None:
@@ -43,17 +42,21 @@ def register_world(name: str, world: WorldFactory) -> None:
 
 def use_program(command: str, stall: float = STALL_SECONDS) -> None:
     """Let matches whose world is `program` start this command, which may take `stall` seconds over a reply."""
-    programs[:] = [Program(command, stall)]
-    _registered[PROGRAM] = world_of(programs[0])
+    global _program
+    _program = Program(command, stall)
+
+
+def program_in_use() -> Program | None:
+    return _program
 
 
 def find_world(world: str | Setup) -> WorldFactory:
     """A registered, shipped or installed world. The name is only looked up, so a file cannot import by it."""
     name = world if isinstance(world, str) else world.world
+    if name == PROGRAM and (_program or name not in _registered):
+        return world_of(_program)
     if name in _registered:
         return _registered[name]
-    if name == PROGRAM:
-        return world_of(None)
     if name in _SHIPPED:
         entry = EntryPoint(name, _SHIPPED[name], ENTRY_POINTS)
     elif name in (installed := entry_points(group=ENTRY_POINTS)).names:
@@ -76,10 +79,9 @@ def check_match(setup: Setup) -> tuple[list[Tree], list[Problem]]:
     check_roles(world, everyone)
     if setup.ranges:
         load_trees(setup.with_constants({name: span.samples[0] for name, span in setup.ranges.items()}), "fused")
-    trees = load_trees(everyone, "fused")
-    warnings = Roles(world).check(trees)
-    for side in trees:
-        priorities(everyone, side, trees[side], Roles(world))
+    trees, offered = load_trees(everyone, "fused"), Roles(world)
+    warnings = offered.check(trees)
+    priorities(everyone, trees, offered)
     return list(dict.fromkeys(live.tree for roles in trees.values() for live in roles.values())), warnings
 
 

@@ -142,3 +142,30 @@ def test_shipped_matches_are_found_by_name_from_anywhere(tmp_path, monkeypatch, 
 def test_an_unknown_name_is_shown_at_its_line(tmp_path, text, line):
     with pytest.raises(bt.TreeError, match=rf"match\.yaml:{line}:.*did you mean"):
         check_match(load_setup(lay_out(tmp_path, text)))
+
+
+@pytest.mark.parametrize(
+    ("match", "lines", "message"),
+    [
+        ("skirmish", "settings:\n  fog: true\n  bases: big", "bases cannot be 'big'"),
+        ("skirmish", "settings:\n  wells: 6\n  fog: 3", "fog cannot be 3"),
+        ("skirmish", "settings:\n  fog: true\n  wells: 6.5", "wells cannot be 6.5"),
+        ("skirmish", "settings:\n  power: 5\n  wells: 500", "from 4 to 20"),
+        ("skirmish", "sides:\n  blue:\n    settings: {hat: red}", "no settings for single sides"),
+        ("battle", "settings:\n  pickets: 2\n  escorts: 500", "escorts must be from"),
+        ("battle", "sides:\n  blue: {settings: {ability: 1,\n    style: bolt}}", "did you mean 'bold'"),
+        ("battle", "sides:\n  blue: {settings: {ability: 1,\n    stile: bold}}", "did you mean 'style'"),
+        ("empire", "settings:\n  turns: 5\n  stars: 1", "stars cannot be 1"),
+    ],
+)
+def test_a_settings_bad_value_is_shown_at_its_line(tmp_path, match, lines, message):
+    (path := tmp_path / "own.yaml").write_text(f"extends: {match}\n{lines}\n")
+    with pytest.raises(bt.TreeError, match=rf"own\.yaml:4:.*{message}"):
+        start_match(path)
+
+
+@pytest.mark.parametrize("wells", ["many", 500])
+def test_a_bad_setting_from_elsewhere_is_not_blamed_on_the_file(tmp_path, wells):
+    (path := tmp_path / "own.yaml").write_text("extends: skirmish\nsettings: {wells: 6}\n")
+    with pytest.raises(bt.Error, match=r"^own: .*wells"):
+        start_match(load_setup(path).with_settings({"wells": wells}))

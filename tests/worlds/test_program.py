@@ -60,8 +60,7 @@ def project(tmp_path, monkeypatch):
     for name, text in {"the game.py": GAME, "runner.yaml": TREE, "race.yaml": MATCH}.items():
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(worlds, "_registered", {})
-    monkeypatch.setattr(worlds, "programs", [])
+    monkeypatch.setattr(worlds, "_program", None)
 
 
 def run(*words, program=("--program", COMMAND)):

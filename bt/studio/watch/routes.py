@@ -19,7 +19,7 @@ from bt.studio.project import Project
 from bt.studio.watch.surveys import Subject
 from bt.studio.watch.viewer import Viewer
 from bt.text import crash
-from bt.worlds import PROGRAM, find_world, programs, start_match
+from bt.worlds import find_world, start_match
 
 _FILES_OPEN = 4
 Count = Annotated[int, Meta(ge=0)]
@@ -89,7 +89,7 @@ class Watch(Feature):
         setup = load_setup(path)
         world = find_world(setup.world)
         is_outside = isinstance(world, type) and issubclass(world, Closing)
-        if is_outside and not (start or (setup.world == PROGRAM and programs)):
+        if is_outside and not start:
             return setup.world
         self.forget(source)
         with ExitStack() as stack:

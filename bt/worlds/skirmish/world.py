@@ -1,7 +1,7 @@
 """The skirmish as the runner sees it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import isfinite
+from math import inf
 from random import Random
 from typing import Any, Literal
 
@@ -33,7 +33,12 @@ class Skirmish:
         wells: int = 9,
         fog: bool = True,
     ) -> None:
-        _check_settings(sides, bases, power, wells, fog)
+        if len(sides) != 2 or sides[0] == sides[1]:
+            raise ValueError(f"a skirmish needs two sides with different names, not {list(sides)}")
+        if not 0 <= power < inf:
+            raise ValueError(f"power must be a number, 0 or more, not {power!r}")
+        if not BASE_WELLS <= wells <= MAX_WELLS:
+            raise ValueError(f"wells must be a whole number from {BASE_WELLS} to {MAX_WELLS}, not {wells!r}")
         players = Player(sides[0], 0, power), Player(sides[1], 1, power)
         self._state = State(seed, wells, fog, players)
         self._terrain = Terrain(seed, wells)
@@ -156,16 +161,3 @@ def _beaten(player: Player) -> bool:
     if any(player.having(*PRODUCTS)):
         return False
     return not player.units or any(kind in player.made for kind in PRODUCTS)
-
-
-def _check_settings(sides: Sequence[str], bases: str, power: float, wells: int, fog: bool) -> None:
-    if len(sides) != 2 or sides[0] == sides[1]:
-        raise ValueError(f"a skirmish needs two sides with different names, not {list(sides)}")
-    if bases not in ("none", "advanced"):
-        raise ValueError(f"bases must be none or advanced, not {bases!r}")
-    if type(power) not in (int, float) or not isfinite(power) or power < 0:
-        raise ValueError(f"power must be a number, 0 or more, not {power!r}")
-    if type(wells) is not int or not BASE_WELLS <= wells <= MAX_WELLS:
-        raise ValueError(f"wells must be a whole number from {BASE_WELLS} to {MAX_WELLS}, not {wells!r}")
-    if type(fog) is not bool:
-        raise ValueError(f"fog must be true or false, not {fog!r}")

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec import Struct
 from msgspec.json import encode
 
-from bt.errors import Error
 from bt.text import listing, nearest
 from bt.worlds.warzone.structures import BUILDABLE
 
@@ -57,11 +56,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         map = _choose("map", self.map, maps)
         seats = maps[map]
         if self.bases not in (1, 2, 3):
-            raise Error(f"bases is {self.bases}; use 1 (two trucks), 2 (a base) or 3 (a base with defences)")
+            raise ValueError(f"bases is {self.bases}; use 1 (two trucks), 2 (a base) or 3 (a base with defences)")
         if self.position not in range(seats):
-            raise Error(f"position is {self.position}, but {map} has positions 0 to {seats - 1}")
+            raise ValueError(f"position is {self.position}, but {map} has positions 0 to {seats - 1}")
         if not self.minutes > 0:
-            raise Error(f"minutes is {self.minutes}; the cap on game time must be above 0")
+            raise ValueError(f"minutes is {self.minutes}; the cap on game time must be above 0")
         opposite = (self.position + seats // 2) % seats
         empty = [position for position in range(seats) if position not in (self.position, opposite)]
         players: list[dict[str, Any]] = [
@@ -88,4 +87,4 @@ def _choose(setting: str, given: str, known: Iterable[str]) -> str:
         return name
     close = nearest(given, names.values(), 1)
     hint = f"did you mean '{close[0]}'?" if close else f"choose from {listing(sorted(names.values()), 'or')}"
-    raise Error(f"there is no {setting} {given!r}; {hint}")
+    raise ValueError(f"there is no {setting} {given!r}; {hint}")

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from bt.errors import Error
 from bt.matches.world import Actor, Answer, Piece
 from bt.plan import Command
 from bt.worlds.rts.side import ROLE_FILES, Side
@@ -41,9 +40,9 @@ class Warzone:
         patience: float = 60,
     ) -> None:
         if len(sides) != 2 or (roles and roles.get(sides[1])):
-            raise Error("a warzone match has two sides: the first has trees, and the second has none")
+            raise ValueError("a warzone match has two sides: the first has trees, and the second has none")
         if not patience > 0:
-            raise Error(f"patience is {patience}; the wait for a stalled game must be above 0 seconds")
+            raise ValueError(f"patience is {patience}; the wait for a stalled game must be above 0 seconds")
         settings = Settings(
             map=map,
             opponent=opponent,

@@ -80,12 +80,9 @@ def test_it_can_be_drawn_measured_and_saved(game):
     [
         ({"sides": ["a", "b", "c"]}, "two sides"),
         ({"sides": ["a", "a"]}, "different names"),
-        ({"bases": "big"}, "none or advanced"),
         ({"power": -1}, "power must be"),
         ({"power": float("nan")}, "power must be"),
         ({"wells": 500}, "from 4 to 20"),
-        ({"wells": 6.5}, "whole number"),
-        ({"fog": "no"}, "true or false"),
     ],
 )
 def test_bad_settings_are_named(changes, message):

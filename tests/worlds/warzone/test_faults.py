@@ -31,7 +31,7 @@ def test_a_missing_game_gives_the_install_line(monkeypatch, tmp_path):
     ],
 )
 def test_bad_settings_are_refused_before_launch(game, settings, message):
-    with pytest.raises(bt.Error, match=message):
+    with pytest.raises(ValueError, match=message):
         game.start(game.turn(), **settings)
     assert not (game.home / "launch.json").exists()
 
