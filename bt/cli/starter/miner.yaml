@@ -20,10 +20,10 @@ root:
       until: done
     - name: Dig
       pick: mine in mines
-      where: mine.gold > 0 and free(mine.id)
-      best: -mine.distance
+      where: mine.gold > 0
+      lowest: mine.distance
+      claim: mine.id  # one miner to a mine
       then:
-        claim: mine.id  # one miner to a mine
         say: Digging at the {mine.id} mine
         command: dig
         with: {mine: mine.id}
@@ -31,3 +31,4 @@ root:
     - name: Rest
       say: No mine is free
       wait: 1
+      repeat: forever  # until a higher rung can run
