@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import bt
+from bt.matches.world import Piece
 from bt.review.web import embedded
 from tests.review.pictures.conftest import awkward, game, truck  # noqa: F401
 from tests.studio.watching import TWICE, card, selected, why
@@ -134,3 +135,18 @@ def test_on_a_tablet_the_tree_keeps_its_width_and_pinching_zooms(page, visit, re
         }
     }""")
     expect(page.get_by_title("Reading size")).to_have_text("150%")
+
+
+def test_the_map_shows_the_tick_and_picks_a_unit(page, visit, write, tmp_path):
+    tree = write("inputs: {x: int}\nroot: {name: Walk, check: x > 0}")
+    with bt.start_recording(tmp_path / "g.btr") as recorder:
+        agents = [bt.load(tree).agent(name) for name in ("ann", "bob")]
+        for now, pieces in enumerate(([], [Piece("bob", "blue", "worker", "w", 1, 0)])):
+            recorder.draw(now, pieces, terrain=["   "])
+            for agent in agents:
+                agent.tick({"x": now}, now=now)
+    visit(bt.render(tree, on=tmp_path / "g.btr"))
+    page.get_by_label("Step", exact=True).click()
+    expect(page.locator(".legend")).to_contain_text("worker")
+    page.get_by_label("The map", exact=True).click()
+    expect(page.locator(".unit-head")).to_contain_text("bob")

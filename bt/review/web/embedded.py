@@ -8,13 +8,14 @@ from dataclasses import replace
 from itertools import islice
 
 import msgspec
+from msgspec import Raw
 from py_trees.common import Status
 
 from bt.explain.branches import caption_of, is_change
 from bt.explain.reasons import TickContext, explain
 from bt.explain.reasons.words import called
 from bt.language.definition import Node
-from bt.recording import RecordedAgent
+from bt.recording import RecordedAgent, Recording
 from bt.replay.history import CachedHistory
 from bt.replay.tick import Tick, Visit
 from bt.review.pictures.recorded_overlay import BoxCounts, Playback
@@ -30,27 +31,46 @@ _SCORES_SHOWN = 12
 
 def recorded_model(playback: Playback, wanted: int | None) -> Json:
     stride = math.ceil(sum(len(agent.ticks) for agent in playback.agents) / MOST_TICKS)
-    whole, units = BoxCounts(), []
+    whole, units, maps = BoxCounts(), [], _Maps(playback.recording)
     for agent in playback.agents:
-        tally, index, chunks = BoxCounts(), list[object](), []
+        tally, index = BoxCounts(), list[object]()
         models = _kept_ticks(playback, agent, stride, wanted, tally, index)
-        while chunk := list(islice(models, _CHUNK)):  # neighbours repeat each other, so they pack well
-            chunks.append(base64.b64encode(zlib.compress(msgspec.json.encode(chunk))).decode())
+        chunks = _packed(model | {"map": maps.number(agent, model["number"])} for model in models)
         whole.update(tally)
         heat = overlay_model(playback.heat(tally, agent.name))
         names = {"name": printable(agent.name), "side": printable(agent.side), "role": printable(agent.role)}
         if index:
-            units.append(
-                {
-                    **names,
-                    "heat": heat,
-                    "recorded": tally.ticks,
-                    "closed": agent.closed,
-                    "index": index,
-                    "chunks": chunks,
-                }
-            )
-    return {"heat": overlay_model(playback.heat(whole)), "units": units, "chunk": _CHUNK, "tick": wanted}
+            ticks = {"recorded": tally.ticks, "closed": agent.closed, "index": index, "chunks": chunks}
+            units.append({**names, **ticks, "id": str(agent.id), "heat": heat})
+    heat, sides = overlay_model(playback.heat(whole)), [one.side for one in playback.recording.agents.values()]
+    page = {"heat": heat, "units": units, "chunk": _CHUNK, "tick": wanted, "sides": list(dict.fromkeys(sides))}
+    return page | {"maps": _packed(map(Raw, maps.pieces)), "terrains": list(maps.terrains)}
+
+
+def _packed(models: Iterator[object]) -> list[str]:
+    """Neighbours repeat each other, so they pack well."""
+    chunks = iter(lambda: list(islice(models, _CHUNK)), [])
+    return [base64.b64encode(zlib.compress(msgspec.json.encode(chunk))).decode() for chunk in chunks]
+
+
+class _Maps:
+    """Each map and each terrain is numbered, and kept once for all the ticks that saw it."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self.pieces: dict[bytes, int] = {}
+        self.terrains: dict[tuple[str, ...], int] = {}
+
+    def number(self, agent: RecordedAgent, tick: int) -> int | None:
+        if not (recording := self._recording).has_map:
+            return None
+        if turns := recording.turns:
+            turn = turns[min(agent.turn_of(tick) - turns[0].number, len(turns) - 1)]
+            terrain, pieces, layers = recording.terrain or [], turn.pieces, recording.layers_in(turn)
+        else:
+            (terrain, pieces), layers = recording.map_at(agent, tick), recording.layers_at(agent, tick)
+        ground = self.terrains.setdefault(tuple(terrain), len(self.terrains))
+        return self.pieces.setdefault(msgspec.json.encode((ground, pieces, layers)), len(self.pieces))
 
 
 def _kept_ticks(

@@ -158,7 +158,7 @@ class Viewer:
     def select(self, name: str, piece: str, tick: int | None, node: str) -> Json:
         session = self.session
         if not (unit := session.unit_with(piece) if piece else self._unit(name)):
-            return {}
+            return {"news": printable(f"{piece} has no tree, so it decides nothing.")}
         session.select(unit, tick)
         return self._where(session, session.tick.definition.find(node) if node else ())
 

@@ -37,7 +37,7 @@ function still(tree) {
 /** @type {Create} */
 function recorded(tree) {
   const watcher = new Watcher(tree);
-  const { units, timeline, inspector } = watcher;
+  const { map, units, timeline, inspector } = watcher;
   standIn(recordedRoutes(data.tree, data.recorded, watcher));
   const chooser = overlayChooser(watcher, { "": "Tick", "own heat": "Unit's heat", heat: "Heat" });
   if (!location.hash && data.recorded.tick === null) go({ show: "heat" }, { replace: true });
@@ -47,6 +47,7 @@ function recorded(tree) {
   return {
     tools: chooser,
     left: units.element,
+    stage: data.recorded.maps.length ? map.element : undefined,
     right: inspector.element,
     dock: h("div.watch-dock", {}, timeline.element),
     show: () => watcher.open("page"),

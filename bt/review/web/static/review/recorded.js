@@ -2,28 +2,38 @@
 
 /**
  * @typedef {import("../watch/visits.js").Why} Why
- * @typedef {import("../watch/visits.js").Tick & {whys: Record<string, Why>, note: string}} Tick
+ * @typedef {import("../watch/visits.js").Tick & {whys: Record<string, Why>, note: string, map: number | null}} Tick
  * @typedef {[tick: number, now: number, changed: boolean, doing: string]} Entry
- * @typedef {{name: string, side: string, role: string, heat: object, recorded: number, closed: boolean, index: Entry[], chunks: string[]}} Unit
+ * @typedef {{name: string, id: string, side: string, role: string, heat: object, recorded: number, closed: boolean, index: Entry[], chunks: string[]}} Unit
  * @typedef {{unit?: string, tick: number | null}} At
  */
 
 const TRACK = 100;
 
-/** @param {string} text */
-function unpack(text) {
-  const packed = new Blob([Uint8Array.from(atob(text), (one) => one.charCodeAt(0))]);
-  return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+/**
+ * It unpacks one chunk at a time.
+ * @param {number} size of a chunk
+ * @returns {(chunks: string[], position: number) => Promise<any>}
+ */
+function reader(size) {
+  let [text, entries] = ["", Promise.resolve([])];
+  return async (chunks, position) => {
+    if (text !== (text = chunks[Math.floor(position / size)])) {
+      const packed = new Blob([Uint8Array.from(atob(text), (one) => one.charCodeAt(0))]);
+      entries = new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+    }
+    return (await entries)[position % size];
+  };
 }
 
 /**
  * @param {import("../tree/model.js").Tree} tree
- * @param {{units: Unit[], heat: object, chunk: number, tick: number | null}} data
+ * @param {{units: Unit[], heat: object, chunk: number, tick: number | null, sides: string[], maps: string[], terrains: string[][]}} data
  * @param {import("../watch/watcher.js").Watcher} watcher
  * @returns {Record<string, (request: any) => any>}
  */
-export function recordedRoutes(tree, { units, heat, chunk, tick: wanted }, watcher) {
-  let unpacked = { text: "", ticks: Promise.resolve(/** @type {Tick[]} */ ([])) };
+export function recordedRoutes(tree, { units, heat, chunk, tick: wanted, sides, maps, terrains }, watcher) {
+  const [tickIn, mapIn] = [reader(chunk), reader(chunk)];
 
   /**
    * A tick that was not kept gives the next in the direction of travel.
@@ -39,10 +49,12 @@ export function recordedRoutes(tree, { units, heat, chunk, tick: wanted }, watch
   }
 
   /** @type {(unit: Unit, position: number) => Promise<Tick>} */
-  async function tickOf(unit, position) {
-    const text = unit.chunks[Math.floor(position / chunk)];
-    if (text !== unpacked.text) unpacked = { text, ticks: unpack(text) };
-    return (await unpacked.ticks)[position % chunk];
+  const tickOf = (unit, position) => tickIn(unit.chunks, position);
+
+  /** @type {(number: number, known: string) => Promise<import("../watch/map.js").WorldMap>} */
+  async function mapOf(number, known) {
+    const [ground, pieces, layers] = await mapIn(maps, number);
+    return { stamp: String(ground), terrain: String(ground) === known ? null : terrains[ground], pieces, layers };
   }
 
   /** @type {(other: Unit, at: At) => Entry | undefined} Its last tick by that game time. */
@@ -74,20 +86,21 @@ export function recordedRoutes(tree, { units, heat, chunk, tick: wanted }, watch
   }
 
   return {
-    "watch/open": () => ({ sides: [...new Set(units.map((unit) => unit.side))] }),
+    "watch/open": () => ({ sides }),
     "watch/tree": () => tree,
     "watch/survey": ({ at, subject }) => ({ result: { overlay: subject === "heat" ? heat : find(at)[0].heat } }),
 
-    async "watch/frame"({ at }) {
+    async "watch/frame"({ at, terrain }) {
       const [unit, position] = find(at);
-      const { name, side, role, index, recorded } = unit;
+      const { name, id, side, role, index, recorded } = unit;
       const own = await tickOf(unit, position);
       const [tick, now] = index[position];
       const kept = index.length < recorded && `the page keeps ${index.length} of its ${recorded} ticks`;
       const note = [own.note.replace(/^[; ]+/, ""), kept].filter(Boolean).join(" · ");
       const extent = { word: "tick", first: index[0][0], last: index[index.length - 1][0], finished: true };
       const time = { tick, now: now === tick ? "" : String(Number(now.toFixed(3))), track: track(unit, tick) };
-      return { unit: name, id: name, side, role, note, tree: 0, own, ...extent, ...time };
+      const map = own.map === null ? null : await mapOf(own.map, terrain);
+      return { unit: name, id, side, role, note, tree: 0, own, map, ...extent, ...time };
     },
 
     "watch/units"({ at, search, start, count }) {
@@ -98,9 +111,11 @@ export function recordedRoutes(tree, { units, heat, chunk, tick: wanted }, watch
       return { total: found.length, start, rows, index: index < 0 ? null : index };
     },
 
-    "watch/select"({ at, unit }) {
-      const [other] = find({ unit, tick: null });
-      return { unit, tick: (sameTime(other, at) ?? other.index[0])[0] };
+    "watch/select"({ at, unit, piece }) {
+      const lives = units.filter((one) => (piece ? one.id === piece : one.name === unit));
+      const other = lives.findLast((one) => sameTime(one, at)) ?? lives[0];
+      if (!other) return { news: `${piece} does not play this tree.` };
+      return { unit: other.name, tick: (sameTime(other, at) ?? other.index[0])[0] };
     },
 
     "watch/move"({ at, how, amount }) {

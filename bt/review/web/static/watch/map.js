@@ -112,7 +112,7 @@ export class MapView {
     pen.imageSmoothingEnabled = false;
     const { width, height } = this.#ground;
     if (width && height) pen.drawImage(this.#ground, ...at(-0.5, -0.5), width * scale, height * scale);
-    const radius = Math.max(this.#pieces.length > 200 ? 3 : 6, Math.min(13, scale * 0.55));
+    const radius = Math.max(3, Math.min(6, 80 / Math.sqrt(this.#pieces.length)), Math.min(13, scale * 0.55));
     /** @type {(x: number, y: number, size: number) => void} */
     const disc = (x, y, size) => {
       pen.beginPath();

@@ -235,7 +235,7 @@ export class Watcher extends EventTarget {
     const where = await this.ask("select", request);
     this.#picked = !!where.unit && where.unit !== place.unit;
     if (where.unit) await this.#arrive(where, false);
-    else this.timeline.news.textContent = `${request.piece} has no tree, so it decides nothing.`;
+    else this.timeline.news.textContent = where.news;
     if (playing) this.play();
   }
 
