@@ -118,10 +118,13 @@ class Replays(Watch):
         }
 
     @route
-    def would_change(self, at: At, begin: bool) -> Json:
-        """For a recording that cannot be played again. Until the answer has a `result`, ask again without `begin`."""
+    def would_change(self, at: At, begin: bool, instead: dict[str, str] | None = None) -> Json:
+        """For a recording that cannot be played again. Until the answer has a `result`, ask again without `begin`.
+
+        `instead` has the files to try in place of those that were played.
+        """
         surveys = self.viewer(at).surveys
-        return surveys.run("changes", None, begin, partial(first_changes, self.project, surveys.path))
+        return surveys.run("changes", None, begin, partial(first_changes, self.project, surveys.path, instead or {}))
 
     def _begin(self, at: At, tree: str) -> _Replay:
         if not (played := (viewer := self.viewer(at)).played):

@@ -1,5 +1,6 @@
 """A recording from elsewhere, and the project's files that it was made with."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -49,30 +50,49 @@ def _as_recorded(setup: Setup, recording: Recording) -> Setup | None:
     return setup.seated(sides)
 
 
-def first_changes(project: Project, path: Path, survey: Survey) -> Json:
+def file_of(project: Project, tree: Definition) -> Path | None:
+    """A recording names a file as the game did, so the best is the one whose path ends most alike."""
+    parts = _parts(tree)
+
+    def fits(file: Path) -> bool:
+        ending = file.relative_to(SHIPPED.parent).parts if file.is_relative_to(SHIPPED) else (file.name,)
+        return parts[-len(ending) :] == ending
+
+    return max(filter(fits, _files(project)), key=lambda one: _alike(one.parts, parts), default=None)
+
+
+def first_changes(project: Project, path: Path, instead: Mapping[str, str], survey: Survey) -> Json:
     """For each unit, the first of its ticks that the project's files, as they are now, would decide differently."""
-    recording, files = Recording(path), _files(project)
-    differences, edited, missing = [], [], []
+    recording = Recording(path)
+    differences, edited, missing, refusals = [], [], [], []
     for parts, old in {_parts(tree): tree for tree in recording.trees}.items():
-        # A recording names a file as the game did, so the best is the one whose path ends most alike.
-        named = [file for file in files if file.name == parts[-1]]
-        own = [file for file in named if not file.is_relative_to(SHIPPED)] if parts[0] != SHIPPED.name else []
-        if not (file := max(own or named, key=lambda one: _alike(one.parts, parts), default=None)):
+        if not (file := file_of(project, old)):
             missing.append(parts[-1])
-        elif _texts(new := load_definition(file, trusting=True)) != _texts(old):
-            edited.append(project.name(file))
-            playback = Playback(picture_of(old), recording, survey=survey)
-            differences += compare_decisions(old, new, playback).changed
-    rows = [
-        {"unit": one.agent, "turn": one.tick, "old": one.old, "new": one.new, "because": one.because}
-        for one in sorted(differences, key=lambda one: one.now or 0)
-    ]
-    words = f"{counted(len(rows), 'unit') if rows else 'No unit'} would decide differently."
+            continue
+        name = instead.get(project.name(file), project.name(file))
+        try:
+            if _texts(new := load_definition(project.path(name), trusting=True)) != _texts(old):
+                differences += compare_decisions(old, new, Playback(picture_of(old), recording, survey=survey)).changed
+                edited.append(name)
+        except Error as error:  # the other trees can still be tried
+            refusals.append(str(error))
+    rows = []
+    for one in sorted(differences, key=lambda one: one.now or 0):
+        turn = moment_of(recording, one.agent, one.tick)
+        rows.append({"unit": one.agent, "turn": turn, "old": one.old, "new": one.new, "because": one.because})
+    if edited:
+        words = f"{counted(len(rows), 'unit') if rows else 'No unit'} would decide differently."
+    else:
+        words = "The edit cannot be tried." if refusals else "No tree here has been edited since this was recorded."
     notes = [f"Edited: {listing(edited)}."] if edited else []
     notes += [f"Not in this project: {listing(missing)}."] if missing else []
     notes += [survey.caveat] if survey.caveat else []
-    words = words if edited else "No tree here has been edited since this was recorded."
-    return {"words": words, "note": printable(" ".join(notes)), "differences": rows}
+    return {"words": words, "note": printable(" ".join(notes)), "refusals": refusals, "differences": rows}
+
+
+def moment_of(recording: Recording, unit: str, tick: int) -> int:
+    """Where a unit's own tick is on the timeline."""
+    return recording.agents[unit].turn_of(tick) if recording.turns else tick
 
 
 def _files(project: Project) -> list[Path]:

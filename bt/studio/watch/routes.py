@@ -16,6 +16,7 @@ from bt.recording import Recording, is_recording
 from bt.review.web.model import Json, tree_model
 from bt.studio.features import Feature, route
 from bt.studio.project import Project
+from bt.studio.watch.recorded import file_of
 from bt.studio.watch.surveys import Subject
 from bt.studio.watch.viewer import Viewer
 from bt.text import crash
@@ -116,8 +117,8 @@ class Watch(Feature):
     @route
     def tree(self, at: At, tree: Count) -> Json:
         viewer = self.viewer(at)
-        file = Path(viewer.definition(tree).files[-1].source.name).name
-        return tree_model(viewer.picture(tree)) | {"file": file}
+        file = file_of(self.project, viewer.definition(tree))
+        return tree_model(viewer.picture(tree)) | {"file": file and self.project.name(file)}
 
     @route
     def units(self, at: At, search: str, start: Count, count: Annotated[int, Meta(ge=0, le=500)]) -> Json:

@@ -1,12 +1,13 @@
 """Smells, heat and the profile. Each goes through a whole recording, so it has a thread and a reader of its own."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from bt.debug.smells import find_smells
+from bt.debug.smells import Smell, find_smells
 from bt.errors import NotFoundError
 from bt.profiling import profile_recording
 from bt.recording import Recording
@@ -14,12 +15,13 @@ from bt.replay.survey import Survey
 from bt.review.pictures.picture import picture_of
 from bt.review.pictures.recorded_overlay import Playback
 from bt.review.web.model import Json, overlay_model
-from bt.text import printable
+from bt.studio.watch.recorded import moment_of
+from bt.text import counted, printable
 
 Subject = Literal["smells", "heat", "own heat", "profile"]
 
 _ANSWER_WITHIN = 0.03
-_SMELLS_SHOWN, _COSTS_SHOWN = 300, 40
+_SMELLS_SHOWN, _COSTS_SHOWN = 20, 40
 _PROFILE_SECONDS = 1
 
 
@@ -66,14 +68,35 @@ class Surveys:
     def _run(self, subject: Subject, tree: int, unit: str, survey: Survey) -> Json:
         recording = Recording(self.path)
         if subject == "smells":
-            smells = find_smells(recording, survey=survey)
-            rows = [(one.kind, one.agent, one.tick, one.node, printable(one.text)) for one in smells[:_SMELLS_SHOWN]]
-            return {"smells": rows, "count": len(smells), "caveat": survey.caveat}
+            return _smells(recording, survey)
         if subject == "profile":
             return _profile(recording, tree, survey)
         agent = unit if subject == "own heat" else None
         playback = Playback(picture_of(recording.trees[tree]), recording, agent, survey=survey)
         return {"overlay": overlay_model(playback.whole_heat())}
+
+
+def _smells(recording: Recording, survey: Survey) -> Json:
+    """By the node to mend, so that one which many units share does not bury the rest."""
+    groups: defaultdict[tuple[str, str, str], list[Smell]] = defaultdict(list)
+    for smell in find_smells(recording, survey=survey):
+        groups[smell.kind, recording.agents[smell.agent].tree(smell.tick).name, smell.node].append(smell)
+
+    def row(smell: Smell) -> tuple[object, ...]:
+        return smell.agent, smell.tick, moment_of(recording, smell.agent, smell.tick), printable(smell.text)
+
+    found = [
+        {
+            "kind": kind,
+            "tree": printable(tree),
+            "node": node,
+            "extent": f"{counted(len(smells), 'time')}, {counted(len({one.agent for one in smells}), 'unit')}",
+            "worst": list(map(row, smells[:_SMELLS_SHOWN])),
+            "more": len(smells[_SMELLS_SHOWN:]),
+        }
+        for (kind, tree, node), smells in groups.items()
+    ]
+    return {"groups": found, "caveat": survey.caveat}
 
 
 def _profile(recording: Recording, tree: int, survey: Survey) -> Json:

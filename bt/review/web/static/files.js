@@ -15,6 +15,9 @@ const listeners = [];
 
 export const project = { name: "", start: "", revision: "", files: /** @type {File[]} */ ([]) };
 
+/** @type {Map<string, string>} The trees that Watch edits and tries, in place of those that were played. */
+export const instead = new Map();
+
 /**
  * Call the listener after any of the project's YAML files has changed, or a file has come or gone.
  * @param {() => void} listener

@@ -58,6 +58,7 @@ export function startShell(modes, files) {
       current = panels;
       buttons.forEach((button, index) => (button.ariaSelected = String(modes[index] === mode)));
       document.body.dataset.mode = mode.name;
+      document.body.className = "";
       fill(tools, panels.tools);
       fill(left, files, panels.left);
       fill(stage, panels.stage);

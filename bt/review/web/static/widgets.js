@@ -39,6 +39,17 @@ export function tabs(pages, onShow) {
 }
 
 /**
+ * Show these in a mode's `.welcome`, in place of the whole window; with none, the window is back.
+ * @param {HTMLElement} welcome
+ * @param {...Child} children
+ */
+export function greet(welcome, ...children) {
+  fill(welcome, ...children);
+  welcome.hidden = !children.length;
+  if (welcome.isConnected) document.body.classList.toggle("welcoming", !welcome.hidden);
+}
+
+/**
  * Say something in a corner, for a while.
  * @param {string} message
  */

@@ -1,11 +1,11 @@
 // Sandbox: play any tree without a game. Its ticks are shown by Watch's parts.
 
 import { ask } from "../api.js";
-import { chord, fill, h, isTyping } from "../dom.js";
+import { chord, h, isTyping } from "../dom.js";
 import { onFiles, project, refreshFiles, sortOf } from "../files.js";
 import { go, onPlace, place } from "../store.js";
 import { Watcher } from "../watch/watcher.js";
-import { askText, dialog, section, tabs, toast } from "../widgets.js";
+import { askText, dialog, greet, section, tabs, toast } from "../widgets.js";
 import { field } from "./form.js";
 import { commandRows, logTable, teamRows } from "./lists.js";
 import { patch } from "./patch.js";
@@ -166,15 +166,14 @@ export const sandbox = {
     async function open() {
       pause();
       watcher.close();
-      [state, welcome.hidden] = [null, true];
+      state = null;
+      greet(welcome);
       document.body.classList.toggle("covering", (covering = false));
       dock.show("What happened");
       const trees = project.files.filter(({ sort }) => sort === "tree");
       const choices = trees.map(({ name }) => h("button", { onclick: () => go({ file: name, unit: null, tick: null, node: null }) }, name));
-      /** @param {...import("../dom.js").Child} children */
-      const greet = (...children) => (fill(welcome, ...children), (welcome.hidden = false));
-      if (sortOf(place.file) !== "tree") return greet(h("h2", {}, "Choose a tree to try"), ...choices);
-      await refresh(false).catch((error) => greet(h("h2", {}, `${place.file} cannot be played yet`), h("pre", {}, error.message)));
+      if (sortOf(place.file) !== "tree") return greet(welcome, h("h2", {}, "Choose a tree to try"), ...choices);
+      await refresh(false).catch((error) => greet(welcome, h("h2", {}, `${place.file} cannot be played yet`), h("pre", {}, error.message)));
     }
 
     onFiles(() => tree.element.isConnected && (!state ? open() : covering ? cover(true) : refresh(false)));
@@ -217,7 +216,6 @@ export const sandbox = {
         pause();
         watcher.close();
         state = null;
-        document.body.classList.remove("covering");
       },
     };
   },

@@ -1,7 +1,7 @@
 // Play the moment again: another timeline from the turn that is shown, and who decides differently in it.
 
 import { fill, h } from "../dom.js";
-import { project } from "../files.js";
+import { instead, project, sortOf } from "../files.js";
 import { go, place } from "../store.js";
 
 /**
@@ -25,13 +25,16 @@ export function playAgain(watcher, reveal) {
   const [status, table] = [h("div.again-status"), h("div")];
   const page = h("div.again", {}, status, table);
   const button = h("button.again-button", { onclick: start });
-  const choice = h("select.again-tree", { "aria-label": "The tree to play again with" });
+  const choice = h("select.again-tree", { "aria-label": "The tree to try" });
   const switcher = h("nav", { role: "tablist", "aria-label": "Timelines", hidden: true });
   /** @type {Replay | undefined} */
   let compared;
   /** @type {object | null} */
   let job = null;
-  let [playable, fresh, drawn, offered, wanted] = [false, false, -1, "", ""];
+  let [playable, fresh, drawn, offered] = [false, false, -1, ""];
+  /** What `instead` knows the unit's tree by. */
+  const played = () => /** @type {any} */ (watcher.tree.tree).file ?? watcher.tree.tree.title;
+  choice.onchange = () => (choice.value ? instead.set(played(), choice.value) : instead.delete(played()));
 
   /** @param {...import("../dom.js").Child} children in place of a comparison */
   function say(...children) {
@@ -87,8 +90,8 @@ export function playAgain(watcher, reveal) {
         bar.value = answer.share ?? 0;
       }
     } catch (error) {
-      const instead = route === "again" && h("button", { onclick: firstChanges }, "Show the first decisions that would change");
-      if (job === mine) say(h("pre.failure", { role: "alert" }, /** @type {Error} */ (error).message), instead);
+      const other = route === "again" && h("button", { onclick: firstChanges }, "Show the first decisions that would change");
+      if (job === mine) say(h("pre.failure", { role: "alert" }, /** @type {Error} */ (error).message), other);
     }
   }
 
@@ -102,11 +105,17 @@ export function playAgain(watcher, reveal) {
   }
 
   async function firstChanges() {
-    const found = await awaited("Trying the edited trees on what each unit saw…", "would_change");
+    const found = await awaited("Trying the edited trees on what each unit saw…", "would_change", {
+      instead: Object.fromEntries(instead),
+    });
     if (!found) return;
-    say(h("b", {}, found.words), h("span.faint", {}, found.note));
+    const refusals = found.refusals.map((/** @type {string} */ words) => h("pre.failure", { role: "alert" }, words));
+    say(h("b", {}, found.words), h("span.faint", {}, found.note), ...refusals);
     mark(found.differences.map((/** @type {Difference} */ one) => [one.unit, true]));
-    show(found.differences, ["Tick", "As recorded", "With the edit"], ({ unit, turn }) => watcher.select({ unit, tick: turn }));
+    show(found.differences, [watcher.frame?.word ?? "", "As recorded", "With the edit"], ({ unit, turn }) => {
+      watcher.pause();
+      go({ unit, tick: turn, node: null, via: null });
+    });
   }
 
   /** @type {(rows: Difference[], titles: string[], pick: (one: Difference, isNew: boolean) => void) => void} */
@@ -147,17 +156,17 @@ export function playAgain(watcher, reveal) {
 
   // A shipped tree is edited in another file, which the match does not name.
   watcher.addEventListener("frame", () => {
-    const own = project.files.filter(({ name, sort }) => sort === "tree" && !name.startsWith("shipped:"));
-    const role = `${watcher.frame?.side} ${watcher.frame?.role}`;
-    choice.hidden = !playable || !own.length;
-    if (offered !== (offered = JSON.stringify([watcher.source, role, own]))) {
-      const options = own.map(({ name }) => h("option", { value: name }, `with ${name} as ${role}`));
-      fill(choice, h("option", { value: "" }, "with the same files"), options);
-    }
-    if (own.some(({ name }) => name === wanted)) choice.value = wanted;
-    wanted = "";
+    const own = project.files.filter(({ name, sort }) => sort === "tree" && !name.startsWith("shipped:") && name !== played());
+    const role = playable ? `${watcher.frame?.side} ${watcher.frame?.role}` : watcher.tree.tree.title;
+    choice.hidden = !own.length;
+    for (const [file, name] of instead) if (!sortOf(name)) instead.delete(file);
+    if (offered === (offered = JSON.stringify([role, own, instead.get(played())]))) return;
+    const options = own.map(({ name }) => h("option", { value: name }, `with ${name} as ${role}`));
+    fill(choice, h("option", { value: "" }, "with the same files"), options);
+    choice.value = instead.get(played()) ?? "";
   });
 
   compare();
-  return { page, controls: h("div.again-controls", {}, button, choice), switcher, opened, offer: (/** @type {string} */ file) => (wanted = file) };
+  const controls = h("div.again-controls", {}, button, choice);
+  return { page, controls, switcher, opened, file: () => instead.get(played()) ?? played() };
 }

@@ -1,9 +1,9 @@
 // Watch: a live match, a recording, or a game that is recording now.
 
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { project, sortOf } from "../files.js";
 import { go, onPlace, place } from "../store.js";
-import { askText, tabs } from "../widgets.js";
+import { askText, greet, tabs } from "../widgets.js";
 import { playAgain, sourceOf } from "./again.js";
 import { breakpointsPage } from "./breakpoints.js";
 import { overlayChooser, profilePage, smellsPage } from "./surveys.js";
@@ -36,29 +36,11 @@ export const watch = {
     const broken = h("div.banner.error", { hidden: true });
     const restart = h("button", { onclick: startAgain, hidden: true }, "Restart…");
     const chooser = overlayChooser(watcher, { "": "Tick", "own heat": "Unit's heat", heat: "Heat", profile: "Cost" });
-    const editButton = h("button", { onclick: edit }, "Edit");
+    const editButton = h("button", { onclick: () => go({ ...NOWHERE, mode: "edit", file: replays.file(), node: watcher.node?.key }) }, "Edit");
     inspector.nodeTools.append(editButton);
     let [seed, watched, left] = ["", "", {}];
-
-    let editedShipped = false;
     /** The timeline that is being opened. */
     let changing = "";
-
-    function edit() {
-      editedShipped = !!treeFile()?.startsWith("shipped:");
-      go({ ...NOWHERE, mode: "edit", file: treeFile(), node: watcher.node?.key });
-    }
-
-    function treeFile() {
-      const { file } = /** @type {any} */ (tree.tree);
-      return project.files.find(({ name }) => name.split(/[/:]/).at(-1) === file)?.name;
-    }
-
-    /** @param {...import("../dom.js").Child} children in place of the whole window; with none, the window is back */
-    function greet(...children) {
-      fill(welcome, ...children);
-      welcome.hidden = !children.length;
-    }
 
     async function open(options = {}) {
       const { file } = place;
@@ -67,16 +49,16 @@ export const watch = {
       if (!SORTS.includes(sortOf(file))) {
         const choices = project.files.filter(({ sort }) => SORTS.includes(sort));
         const buttons = choices.map(({ name }) => h("button", { onclick: () => go({ ...NOWHERE, file: name }) }, name));
-        return greet(h("h2", {}, "Choose a match or a recording to watch"), ...buttons);
+        return greet(welcome, h("h2", {}, "Choose a match or a recording to watch"), ...buttons);
       }
       const start = h("button.primary", { onclick: () => open({ start: true }) }, "Start");
-      greet(h("h2", {}, `Opening ${file}…`));
+      greet(welcome, h("h2", {}, `Opening ${file}…`));
       try {
         const about = await watcher.open(sourceOf(), options);
         if (file !== place.file) return;
         [seed, watched, restart.hidden] = [about.seed, file, !about.live];
         replays.opened(about);
-        if (about.waiting) greet(h("h2", {}, `This match starts another program: ${about.waiting}`), start);
+        if (about.waiting) greet(welcome, h("h2", {}, `This match starts another program: ${about.waiting}`), start);
       } catch (error) {
         if (file !== place.file) return;
         watcher.close();
@@ -85,7 +67,7 @@ export const watch = {
           open(options);
         };
         const cause = h("pre", {}, /** @type {Error} */ (error).message);
-        greet(h("h2", {}, `${file} cannot be shown`), cause, h("button", { onclick: again }, "Try again"));
+        greet(welcome, h("h2", {}, `${file} cannot be shown`), cause, h("button", { onclick: again }, "Try again"));
       }
     }
 
@@ -115,9 +97,9 @@ export const watch = {
     }
 
     watcher.addEventListener("frame", () => {
-      greet();
+      greet(welcome);
       map.element.hidden = !watcher.frame?.map;
-      editButton.hidden = !treeFile();
+      editButton.hidden = !sortOf(replays.file());
     });
     listen();
     return {
@@ -128,8 +110,6 @@ export const watch = {
       right: inspector.element,
       dock: h("div.watch-dock", {}, timeline.element, dock.element),
       show() {
-        if (editedShipped) replays.offer(place.file);
-        editedShipped = false;
         // Back from editing a tree, the match goes on where it was left.
         if (watched && !SORTS.includes(sortOf(place.file))) go({ ...NOWHERE, ...left, file: watched }, { replace: true });
         else open();

@@ -7,6 +7,7 @@ import { pill } from "./inspector.js";
 /** @typedef {import("./watcher.js").Watcher} Watcher */
 
 const ASK_EVERY = 200;
+const FEW_SMELLS = 3;
 
 /**
  * Ask until it is ready. It gives nothing if it is no longer wanted.
@@ -76,19 +77,24 @@ function surveyPage(watcher, subject, draw) {
 
 /** @param {Watcher} watcher */
 export function smellsPage(watcher) {
-  /** @param {[string, string, number, string, string]} smell */
-  const row = ([kind, unit, tick, node, text]) =>
-    h(
-      "button.item",
-      { onclick: () => watcher.select({ unit, tick, node }), title: text },
-      [pill(kind === "broken" ? "failed" : "changed", kind), h("b", {}, unit), h("span.clip", {}, text)],
-      h("span.faint", {}, `tick ${tick}`),
+  /** @typedef {{kind: string, tree: string, node: string, extent: string, worst: [string, number, number, string][], more: number}} Group */
+  /** @type {(group: Group, index: number, all: Group[]) => HTMLElement} */
+  function group({ kind, tree, node, extent, worst, more }, _, all) {
+    const rows = worst.map(([unit, tick, moment, text]) =>
+      h(
+        "button.item",
+        { onclick: () => watcher.select({ unit, tick, node }), title: text },
+        [h("b", {}, unit), h("span.clip", {}, text), h("span.faint", {}, `${watcher.frame?.word} ${moment}`)],
+      ),
     );
-  return surveyPage(watcher, "smells", ({ smells, count, caveat }) => [
+    const title = [pill(kind === "broken" ? "failed" : "changed", kind), h("b", {}, node), h("span.faint", {}, `in ${tree} · ${extent}`)];
+    const rest = more > 0 && h("div.item.faint", {}, `And ${more} more; bt smells lists them all.`);
+    return h("details", { open: all.length <= FEW_SMELLS }, h("summary", {}, title), rows, rest);
+  }
+  return surveyPage(watcher, "smells", ({ groups, caveat }) => [
     caveat && h("div.banner", {}, caveat),
-    !count && h("p.empty", {}, "No unit has gone wrong, dithered, idled, been stuck, or been rejected again and again."),
-    ...smells.map(row),
-    count > smells.length && h("p.empty", {}, `And ${count - smells.length} more; bt smells lists them all.`),
+    !groups.length && h("p.empty", {}, "No unit has gone wrong, dithered, idled, been stuck, or been rejected again and again."),
+    ...groups.map(group),
   ]);
 }
 
