@@ -1,12 +1,16 @@
 """Playing a moment again."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 import bt
+from bt.language.source import SHIPPED
 from bt.recording import start_recording
 from bt.worlds import start_match
 from tests.debug.test_rerun import MATCH, WALKER
+from tests.studio.watching import card
 
 
 @pytest.fixture
@@ -87,3 +91,23 @@ def test_a_plain_recording_shows_each_first_decision_that_would_change(page, stu
     page.locator(".differences button.new").first.click()
     expect(page.locator(".unit-head")).to_contain_text("bo")
     expect(page.locator(".unit-head")).to_contain_text("tick 7")
+
+
+def test_the_extension_of_a_shipped_tree_is_what_is_edited_and_tried(page, studio, tmp_path):
+    ship = dict.fromkeys(bt.load(SHIPPED / "retreat.yaml").definition.declarations.living_in("inputs"), False)
+    ship |= {"ai_controlled": True, "can_move": True, "colony": "none", "ward": "none", "personality": "erratic"}
+    ship |= {"stacks": [], "kills": []}
+    with start_recording(tmp_path / "game.btr"):
+        bt.load(SHIPPED / "retreat.yaml").agent("ada").tick(ship)
+    page.goto(studio(tmp_path).address + "#mode=watch&file=game.btr")
+    card(page, "No way out").click()
+    page.locator(".right").get_by_role("button", name="Edit").click()
+    card(page, "No way out").click(button="right")
+    page.get_by_role("option", name="Delete").click()
+    page.get_by_role("button", name="Extend it").click()
+    expect(card(page, "No way out")).to_have_count(0)
+    page.get_by_role("tab", name="Watch").click()
+    page.get_by_role("button", name="What would change?").click()
+    expect(page.locator(".differences button.new")).to_contain_text("Unarmed")
+    page.locator(".right").get_by_role("button", name="Edit").click()
+    expect(page).to_have_url(re.compile("file=my_retreat.yaml"))

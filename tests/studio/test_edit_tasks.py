@@ -116,3 +116,28 @@ def test_a_node_is_copied_into_an_extension_of_a_shipped_tree(page, guard):
     mine = guard.with_name("my_retreat.yaml")
     assert mine.read_text().startswith("name: my_retreat\nextends: retreat\n")
     assert bt.load(mine).definition.find("Flee")[0].parent.name == "Stay or leave"
+
+
+def test_a_fold_moves_with_its_node(page, guard):
+    card(page, "Answer").click()
+    page.keyboard.press("Space")
+    page.keyboard.press("Alt+ArrowUp")
+    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
+    expect(rungs(page)).to_have_text(["Answer", "Flee", "Rest"])
+    expect(page.locator("[aria-expanded=false]")).to_have_attribute("aria-label", "Answer")
+    page.keyboard.press("Control+z")
+    expect(rungs(page)).to_have_text(["Flee", "Answer", "Rest"])
+    expect(page.locator("[aria-expanded=false]")).to_have_attribute("aria-label", "Answer")
+
+
+def test_a_finger_that_rests_on_a_node_drags_it(page, guard):
+    def touch(kind, text):
+        box = card(page, text).bounding_box()
+        at = {"clientX": box["x"] + 60, "clientY": box["y"] + 3, "pointerType": "touch", "isPrimary": True}
+        card(page, text).dispatch_event(kind, at)
+
+    touch("pointerdown", "Rest")
+    expect(page.locator(".ghost")).to_be_visible()
+    touch("pointermove", "Flee")
+    touch("pointerup", "Flee")
+    expect(rungs(page)).to_have_text(["Rest", "Flee", "Answer"])

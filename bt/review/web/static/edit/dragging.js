@@ -6,21 +6,24 @@ import { holds } from "./commands.js";
 /** @typedef {import("./session.js").Node} Node */
 
 const [SLACK, EDGE, SPEED] = [5, 40, 12];
+const HOLD = 300;
 
 /**
- * Call it when a button goes down. Nothing happens unless the pointer then moves.
+ * Call it when a button goes down. Nothing happens unless the pointer then moves. A finger must rest on a node
+ * first, or it scrolls.
  * @param {import("./session.js").Session} session
  * @param {PointerEvent} down
  * @param {{label: string, node?: Node}} what
  * @param {(target: Node, where: string) => unknown} drop
  */
 export function drag(session, down, { label, node }, drop) {
-  if (down.button || down.pointerType === "touch") return;
+  if (down.button || !down.isPrimary) return;
   const { tree, doc } = session;
   const [ghost, listening] = [h("div.ghost", {}, label), new AbortController()];
   let [x, y] = [down.clientX, down.clientY];
   /** @type {{target: Node, where: string, marked: HTMLElement} | undefined} */
   let aim;
+  const holding = node && down.pointerType === "touch" ? setTimeout(lift, HOLD) : undefined;
 
   function takeAim() {
     delete aim?.marked.dataset.drop;
@@ -49,20 +52,34 @@ export function drag(session, down, { label, node }, drop) {
     requestAnimationFrame(scroll);
   }
 
-  /** @param {PointerEvent} event */
-  function move(event) {
-    [x, y] = [event.clientX, event.clientY];
-    if (!ghost.isConnected) {
-      if (Math.hypot(x - down.clientX, y - down.clientY) < SLACK) return;
-      document.body.append(ghost);
-      if (node) tree.cardOf(node)?.parentElement?.classList.add("lifted");
-      requestAnimationFrame(scroll);
-    }
+  function lift() {
+    document.body.append(ghost);
+    if (node) tree.cardOf(node)?.parentElement?.classList.add("lifted");
+    requestAnimationFrame(scroll);
+    follow();
+  }
+
+  function follow() {
     ghost.style.translate = `${x + 12}px ${y + 12}px`;
     takeAim();
   }
 
+  /** @param {PointerEvent} event */
+  function move(event) {
+    [x, y] = [event.clientX, event.clientY];
+    if (ghost.isConnected) follow();
+    else if (Math.hypot(x - down.clientX, y - down.clientY) >= SLACK) (holding ? end : lift)();
+  }
+
+  /** @param {Event} event which would scroll, or open a menu */
+  function suppress(event) {
+    if (!ghost.isConnected) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
   function end() {
+    clearTimeout(holding);
     listening.abort();
     ghost.remove();
     delete aim?.marked.dataset.drop;
@@ -85,5 +102,7 @@ export function drag(session, down, { label, node }, drop) {
   addEventListener("pointermove", move, { signal });
   addEventListener("pointerup", release, { signal });
   addEventListener("pointercancel", end, { signal });
+  addEventListener("touchstart", (event) => event.touches.length > 1 && end(), { signal });
+  for (const type of ["touchmove", "contextmenu"]) addEventListener(type, suppress, { signal, capture: true, passive: false });
   addEventListener("keydown", (event) => event.key === "Escape" && end(), { signal });
 }

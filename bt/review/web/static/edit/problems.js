@@ -29,15 +29,6 @@ export function problemElement({ file, message, hint, warning, fix }, session) {
  */
 export function problemList(session, goTo) {
   const element = h("div.problem-list");
-  /** @type {Map<string, import("../tree/model.js").Mark>} By key, which outlasts an edit better than an id. */
-  let marks = new Map();
-
-  function mark() {
-    const marked = session.nodes.filter((node) => marks.has(node.key));
-    session.tree.overlay({
-      marks: Object.fromEntries(marked.map((node) => [node.id, marks.get(node.key) ?? { tone: "" }])),
-    });
-  }
 
   /** @param {Problem} problem */
   function row(problem) {
@@ -46,19 +37,16 @@ export function problemList(session, goTo) {
     return h("div.problem-row", { onclick: () => goTo(problem) }, problemElement(problem, session), link);
   }
 
-  session.addEventListener("doc", () => {
-    if (!session.problems.length) marks.clear();
-    if (marks.size) mark();
-  });
   session.addEventListener("problems", () => {
-    const [{ problems }, had] = [session, marks.size];
-    marks = new Map();
+    const { problems } = session;
+    /** @type {Record<number, import("../tree/model.js").Mark>} */
+    const marks = {};
     for (const { file, at, warning } of problems) {
       const node = session.nodeAt([file, at]);
       const tone = warning ? "warning" : "error";
-      if (node && marks.get(node.key)?.tone !== "error") marks.set(node.key, { tone, badge: tone });
+      if (node && marks[node.id]?.tone !== "error") marks[node.id] = { tone, badge: tone };
     }
-    if (had || marks.size) mark();
+    session.tree.overlay({ marks });
     fill(element, problems.length ? problems.map(row) : h("p.empty", {}, "No problems."));
   });
   return element;

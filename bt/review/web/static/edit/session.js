@@ -2,9 +2,10 @@
 
 import { ask, newest } from "../api.js";
 import { h } from "../dom.js";
-import { refreshFiles, sortOf } from "../files.js";
+import { instead, refreshFiles, sortOf } from "../files.js";
 import { go, place } from "../store.js";
 import { dialog, toast } from "../widgets.js";
+import { preview } from "./preview.js";
 
 /**
  * @typedef {(string | number)[]} Address
@@ -104,7 +105,7 @@ export class Session extends EventTarget {
   /**
    * Call it in turn. It gives false if the user thought better of it.
    * @param {string} label for Undo
-   * @param {{do: string, spot: Spot, to?: Spot} & Record<string, unknown>} operation
+   * @param {import("./preview.js").Operation} operation
    */
   async apply(label, operation, basis = this.basis()) {
     if (this.doc.shipped) {
@@ -120,7 +121,12 @@ export class Session extends EventTarget {
     this.#count(1);
     const start = performance.now();
     const request = { file: this.doc.file, seen: basis.seen, operation, label };
-    const answer = await ask("edit/apply", request).finally(() => this.#count(-1));
+    const asked = ask("edit/apply", request).finally(() => this.#count(-1));
+    const restore = this.#preview(operation);
+    const answer = await asked.catch((error) => {
+      restore?.();
+      throw error;
+    });
     this.#lastTook = performance.now() - start;
     basis.seen = { ...basis.seen, ...answer.wrote };
     const keepsPlace = ["set", "unset", "retype", "fix"].includes(operation.do) || answer.clashes.length;
@@ -154,7 +160,9 @@ export class Session extends EventTarget {
       h("label.stacked", {}, "Name of the new file", name),
     ];
     const how = (await dialog(`${stem} is shipped with bt`, body, ways)).split(" ")[0].toLowerCase();
-    if (how) await this.create({ name: name.value.trim(), how, original });
+    if (!how) return how;
+    await this.create({ name: name.value.trim(), how, original });
+    if (sortOf(original) === "tree") instead.set(original, this.doc.file);
     return how;
   }
 
@@ -190,7 +198,6 @@ export class Session extends EventTarget {
    * @param {Spot | null} [select] null to stay; left out if the change was not ours
    */
   #show(doc, select) {
-    const old = doc.file === this.doc.file && select === undefined ? this.node : undefined;
     if (doc.file !== this.doc.file) this.problems = [];
     this.doc = doc;
     const tree = doc.tree ?? { title: "", panels: [], notes: [], files: [] };
@@ -198,13 +205,30 @@ export class Session extends EventTarget {
       const [file] = /** @type {Node} */ (panel.top).spot;
       if (file !== doc.file) panel.note = file.replace("shipped:", "");
     }
-    this.tree.show(tree);
+    const moved = this.tree.show(tree);
     // Another editor may have moved the selected node.
-    const alike = old?.name && old.name !== this.node?.name ? this.nodes.filter((one) => one.name === old.name) : [];
-    const chosen = select ? this.nodeAt(select) : alike.length === 1 ? alike[0] : undefined;
+    const chosen = select ? this.nodeAt(select) : select === undefined ? moved.get(place.node) : undefined;
     if (this.tree.element.isConnected) this.tree.select(chosen, { replace: true });
     this.dispatchEvent(new Event("doc"));
     this.#check();
+  }
+
+  /**
+   * Show a move or a deletion while it is saved and checked.
+   * @param {import("./preview.js").Operation} operation
+   * @returns {(() => void) | undefined} takes it back
+   */
+  #preview(operation) {
+    const [{ tree }, key] = [this.doc, place.node];
+    const next = tree && preview(tree, operation);
+    if (!tree || !next) return;
+    this.tree.show(next.tree);
+    this.tree.select(next.selected, { replace: true });
+    return () => {
+      this.tree.show(tree);
+      go({ node: key }, { replace: true });
+      this.dispatchEvent(new Event("doc"));
+    };
   }
 
   #check() {

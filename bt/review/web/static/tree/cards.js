@@ -44,7 +44,7 @@ export function drawCard(card, box, mark, hidden) {
   fill(
     card,
     box.number ? h("span.number", {}, box.number) : null,
-    h("div.body", {}, heading, rowsElement(rows), fold),
+    h("div.body", { class: (box.calls !== undefined || box.children.length > 0) && "cornered" }, heading, rowsElement(rows), fold),
     box.calls !== undefined && h("span.corner", { "data-do": "follow", title: "Go to the subtree (Enter)" }, "↗"),
     box.children.length > 0 && h("span.corner", { "data-do": "fold", title: "Fold (Space)" }, hidden ? "▸" : "▾"),
   );

@@ -51,6 +51,38 @@ export function link(tree) {
 export const below = (box) => box.children.flatMap((child) => [child, ...below(child)]);
 
 /**
+ * Its name or, without one, its label after the nearest name above it, as in "Flee › use go".
+ * @param {Box} box
+ */
+export function fullLabel(box) {
+  let named = box;
+  while (!named.name && named.parent) named = named.parent;
+  return box.name || `${named.name || box.panel.name} › ${box.label}`;
+}
+
+/**
+ * What each box has become in a new version of its tree: the one that reads the same, with all below it; or else one
+ * with its label; or else the one in its place. Of several alike, the first becomes the first.
+ * @param {Box[]} olds
+ * @param {Box[]} news
+ * @returns {Map<string, Box>} by the old keys
+ */
+export function successors(olds, news) {
+  /** @type {(box: Box) => string} */
+  const whole = (box) => `${box.name}${box.rows}(${box.children.map(whole)})`;
+  const found = new Map();
+  for (const likeness of [whole, (/** @type {Box} */ box) => box.label, (/** @type {Box} */ box) => box.key]) {
+    const taken = new Set(found.values());
+    const free = Map.groupBy(news.filter((box) => !taken.has(box)), likeness);
+    for (const old of olds) {
+      const next = found.has(old.key) ? undefined : free.get(likeness(old))?.shift();
+      if (next) found.set(old.key, next);
+    }
+  }
+  return found;
+}
+
+/**
  * The boxes, in reading order, that hold the words: as drawn, or in their YAML with its comments.
  * @param {Tree} tree
  * @param {Box[]} boxes

@@ -3,7 +3,7 @@
 import { arrange, chord, fill, h, isTyping } from "../dom.js";
 import { go, onPlace, place } from "../store.js";
 import { drawCard, rowsElement } from "./cards.js";
-import { below, link, matching } from "./model.js";
+import { below, link, matching, successors } from "./model.js";
 import { Viewport } from "./viewport.js";
 
 /**
@@ -89,14 +89,24 @@ export class TreeView {
   }
 
   /**
-   * Draw a tree, or a new version of the same one. Only the boxes that differ are made again.
+   * Draw a tree, or a new version of the same one, in which folds and marks stay with their boxes.
    * @param {Tree} tree
-   * @param {Overlay | null} [overlay]
+   * @param {Overlay} [overlay]
+   * @returns {Map<string, Box>} what each box has become, by its old key
    */
-  show(tree, overlay = null) {
+  show(tree, overlay) {
     const another = tree.title !== this.tree.title;
     if (another) [this.folded, this.trail, this.#layout] = [new Set(), [], ""];
-    [this.tree, this.boxes, this.#overlay] = [tree, link(tree), overlay];
+    const olds = another ? [] : [...this.boxes.values()];
+    [this.tree, this.boxes] = [tree, link(tree)];
+    const moved = successors(olds, another ? [] : [...this.boxes.values()]);
+    const follow = (/** @type {Iterable<string>} */ keys) => [...keys].flatMap((key) => moved.get(key)?.key ?? []);
+    [this.folded, this.trail] = [new Set(follow(this.folded)), follow(this.trail)];
+    const marked = olds.flatMap(({ id, key }) => {
+      const [mark, box] = [this.#overlay?.marks[id], moved.get(key)];
+      return mark && box ? [[box.id, mark]] : [];
+    });
+    this.#overlay = overlay ?? { marks: Object.fromEntries(marked) };
     for (const key of this.#drawn.keys()) if (!this.boxes.has(key)) this.#drawn.delete(key);
     this.#sheet.classList.toggle("large", this.boxes.size > MANY_BOXES);
     const old = this.#panels;
@@ -114,6 +124,7 @@ export class TreeView {
     if (this.#search.value) this.#match();
     if (another) this.scroller.scrollTo(0, 0);
     if (another) this.reveal(this.selected);
+    return moved;
   }
 
   /**

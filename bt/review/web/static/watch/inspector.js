@@ -2,6 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { go } from "../store.js";
+import { fullLabel } from "../tree/model.js";
 import { section } from "../widgets.js";
 
 /**
@@ -120,7 +121,7 @@ export class Inspector {
     const isCall = (/** @type {Box} */ call) => call === shown.calls.get(step.panel);
     const callers = step.parent ? [] : step.panel.callers.filter((call) => shown.visits.has(call) || isCall(call));
     const calls = callers.map((call) =>
-      choice(call.label, shown.visitOf(call)?.tone ?? "idle", isCall(call), () => this.actions.showCall(call)),
+      choice(fullLabel(call), shown.visitOf(call)?.tone ?? "idle", isCall(call), () => this.actions.showCall(call)),
     );
     const passes = (shown.passes.get(step) ?? []).map((index) => {
       const { pass, tone } = shown.tick.visits[index];

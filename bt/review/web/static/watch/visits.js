@@ -1,5 +1,7 @@
 // A tick as bt/review/web/ticks.py sends it, and which of its visits the tree shows.
 
+import { fullLabel } from "../tree/model.js";
+
 /**
  * @typedef {import("../tree/model.js").Box} Box
  * @typedef {import("../tree/model.js").Panel} Panel
@@ -140,7 +142,7 @@ export class Shown {
       const call = !box.parent && box.panel.callers.length > 1 && this.calls.get(box.panel);
       /** @type {Row[]} */
       const rows = [];
-      if (call && box.panel.callers.some((one) => this.visits.has(one))) rows.push(["call", "called by", call.label]);
+      if (call && box.panel.callers.some((one) => this.visits.has(one))) rows.push(["call", "called by", fullLabel(call)]);
       if (visit?.pass) rows.push(["call", "pass", visit.pass]);
       const badge = [stops.includes(box.id) && "⬣", visit?.badge ?? visit?.tone].filter(Boolean).join(" ");
       if (!visit && !badge && !rows.length) continue;
