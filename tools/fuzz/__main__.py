@@ -58,8 +58,9 @@ def _campaign(name: str, target: Target, seed: int, minutes: float) -> int:
             outcomes["refused"] += 1
         except (Exception, Hang) as error:
             outcomes["faulty"] += 1
-            frames = [one for one in traceback.extract_tb(error.__traceback__) if "/bt/" in one.filename]
-            where = f"{type(error).__name__} at " + (f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "?")
+            frames = traceback.extract_tb(error.__traceback__)
+            last = next((one for one in reversed(frames) if "/bt/" in one.filename), frames[-1])
+            where = f"{type(error).__name__} at {last.filename}:{last.lineno}"
             if where not in faults:
                 faults.add(where)
                 click.echo(f"{name} --seed {seed} --case {case}: {where}: {str(error)[:150]!a}")

@@ -3,6 +3,7 @@
 from tools.fuzz.targets.base import Target
 from tools.fuzz.targets.expressions import Expressions
 from tools.fuzz.targets.loader import Loader
+from tools.fuzz.targets.lsp import LanguageServer
 from tools.fuzz.targets.matches import Matches
 from tools.fuzz.targets.programs import Programs
 from tools.fuzz.targets.recordings import Recordings
@@ -10,6 +11,7 @@ from tools.fuzz.targets.review import Review
 from tools.fuzz.targets.saves import Saves
 from tools.fuzz.targets.scenarios import Scenarios
 from tools.fuzz.targets.serving import Serving
+from tools.fuzz.targets.studio import StudioApi
 
 TARGETS: dict[str, type[Target]] = {
     "loader": Loader,
@@ -21,4 +23,6 @@ TARGETS: dict[str, type[Target]] = {
     "program": Programs,
     "scenarios": Scenarios,
     "review": Review,
+    "lsp": LanguageServer,
+    "studio": StudioApi,
 }
