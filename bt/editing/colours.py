@@ -4,7 +4,7 @@ import keyword
 import re
 from pathlib import Path
 
-from bt.editing.index import TreeIndex
+from bt.editing.index import tree_index
 from bt.editing.workspace import Span, Workspace
 
 _PIECE = re.compile(r"""(?P<string>'[^']*'|"[^"]*")|(?P<number>\d[\w.]*)|(?P<keyword>\w+)|(?P<operator>[-+*/%<>=!]+)""")
@@ -28,7 +28,7 @@ def colours(workspace: Workspace, path: Path) -> list[tuple[Span, str]]:
             for piece in _PIECE.finditer(wording.text):
                 if piece.lastgroup != "keyword" or keyword.iskeyword(piece[0]) or piece[0] in ("true", "false", "none"):
                     found[workspace.within(wording, *piece.span())] = piece.lastgroup or ""
-        for span, symbol, declares, _ in TreeIndex(workspace, survey).mentions.values():
+        for span, symbol, declares, _ in tree_index(workspace, survey).mentions.values():
             if span.path == path and not declares and symbol.sort != "file":
                 is_type = symbol.name in declared.enums or symbol.name in declared.types
                 found[span] = _OF_SYMBOL.get(symbol.sort, "type" if is_type else "variable")

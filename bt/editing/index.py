@@ -2,7 +2,7 @@
 
 import ast
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -285,6 +285,12 @@ class TreeIndex(Index):
         if entry.section == "subtrees":
             self.note(written, Symbol("subtrees", entry.name), len(written.text) - len(entry.name))
         return "local", str(entry.key.place)
+
+
+@lru_cache(maxsize=4)
+def tree_index(workspace: Workspace, survey: Survey) -> TreeIndex:
+    """Of the tree's own files. It is shared, so nothing more may be noted in it."""
+    return TreeIndex(workspace, survey)
 
 
 def _symbol(variable: Variable) -> Symbol:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bt.editing.index import VARIABLES, Index, Mention, Symbol, TreeIndex
+from bt.editing.index import VARIABLES, Index, Mention, Symbol, TreeIndex, tree_index
 from bt.editing.layout import children, item_at
 from bt.editing.workspace import Span, Survey, Workspace, real
 from bt.errors import Error
@@ -22,7 +22,7 @@ def indexes(workspace: Workspace, path: Path) -> Iterator[Index]:
     """One for each tree as part of which the file is read."""
     match workspace.sort(path):
         case "tree" | "library":
-            yield from (TreeIndex(workspace, survey) for survey in workspace.surveys(path))
+            yield from (tree_index(workspace, survey) for survey in workspace.surveys(path))
         case "scenarios":
             top = workspace.document(path)
             written = item_at(top, ("tree",))
@@ -86,7 +86,7 @@ def _indexes_with(workspace: Workspace, near: Path, name: str, *, playing: bool)
         elif holds or (sort == "tree" and _reaches(workspace, path, name, set())):
             for survey in set(workspace.surveys(path)) - seen:
                 seen.add(survey)
-                yield TreeIndex(workspace, survey)
+                yield tree_index(workspace, survey)
 
 
 def _reaches(workspace: Workspace, path: Path, name: str, seen: set[Path]) -> bool:

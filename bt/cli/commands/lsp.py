@@ -1,5 +1,6 @@
 """Run the language server, for an editor."""
 
+import gc
 import sys
 from contextlib import redirect_stdout
 
@@ -20,6 +21,7 @@ def command(plugins: tuple[str, ...]) -> None:
     from bt.editing.server import server
     from bt.matches.plugins import load_plugin
 
+    gc.set_threshold(50_000)  # collecting at the usual rate takes a quarter of a check of a large tree
     protocol = sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # a plugin may print
         for plugin in plugins:
