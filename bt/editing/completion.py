@@ -159,7 +159,7 @@ class _Cursor:
                     own = root is not shipped
                     if one.is_dir():
                         yield Choice(f"{one.name}/", "file", "" if own else "shipped")
-                    elif one.suffix in endings and not is_scenario_file(one) and one != self.path:
+                    elif one.suffix.lower() in endings and not is_scenario_file(one) and one != self.path:
                         yield Choice(one.name if own else one.stem, "file", "" if own else "shipped")
 
 

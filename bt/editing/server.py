@@ -29,6 +29,7 @@ from bt.editing.splices import Changes
 from bt.editing.uses import declaration, uses
 from bt.editing.workspace import Span, Workspace, real
 from bt.errors import Error, Problem
+from bt.language.paths import on_disk
 
 _PAUSE = 0.01  # lets a burst of keys be checked once
 _KINDS = {
@@ -63,7 +64,7 @@ logging.getLogger("pygls.protocol.json_rpc").addFilter(
 
 
 class _Request:
-    """The files as they are now. What editors ask after every key is `routine`, and shares one reading of them."""
+    """The files as they are now. What editors ask unbidden is `routine`, and shares the last check's reading."""
 
     def __init__(self, uri: str = "", *, routine: bool = False) -> None:
         self.path = _path(uri) or Path()
@@ -85,15 +86,15 @@ class _Request:
         starts = _line_starts(text)
         offset, units = starts[min(position.line, len(starts) - 1)], 0
         while units < position.character and text[offset : offset + 1] not in ("", "\r", "\n"):
-            units += server.workspace.position_codec.client_num_units(text[offset])
+            units += _units(text[offset])
             offset += 1
         return self.workspace, self.path, max(offset - first, 0)
 
     def range(self, span: Span) -> lsp.Range:
         text, first = self._text(span.path)
-        starts, units = _line_starts(text), server.workspace.position_codec.client_num_units
+        starts = _line_starts(text)
         lines = [(bisect_right(starts, offset) - 1, offset) for offset in (first + span.start, first + span.end)]
-        return lsp.Range(*(lsp.Position(line, units(text[starts[line] : offset])) for line, offset in lines))
+        return lsp.Range(*(lsp.Position(line, _units(text[starts[line] : offset])) for line, offset in lines))
 
     def uri(self, path: Path) -> str:
         """As the editor knows it, which may be through a link or a mapped drive."""
@@ -139,8 +140,15 @@ def _line_starts(text: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text))]
 
 
+def _units(text: str) -> int:
+    return len(text) if text.isascii() else server.workspace.position_codec.client_num_units(text)
+
+
 def _path(uri: str) -> Path | None:
-    return real(name) if (name := to_fs_path(uri)) else None
+    """An editor on macOS may spell case and accents otherwise than the folder. On Windows, `real` sees to that."""
+    if not (name := to_fs_path(uri)):
+        return None
+    return real(name if "\\" in name else on_disk(name, Path()))
 
 
 @contextmanager
@@ -155,6 +163,7 @@ def _refusing() -> Iterator[None]:
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
 @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
 @server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+@server.feature(lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
 def _changed(params: Any) -> None:
     if server.checking:
         server.checking.cancel()
@@ -208,7 +217,7 @@ def _markdown(text: str) -> lsp.MarkupContent:
 
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
 def _hover(params: lsp.HoverParams) -> lsp.Hover | None:
-    request = _Request(params.text_document.uri)
+    request = _Request(params.text_document.uri, routine=True)
     found = hover(*request.at(params.position))
     return lsp.Hover(_markdown(found[1]), request.range(found[0])) if found else None
 
