@@ -45,8 +45,7 @@ WARD_DISTANCE = 2.5
 SHIPS_TRACKED, CRAFT_TRACKED = 8, 2
 """A unit sees only its nearest few, which keeps the cost of its tick the same in any size of fleet."""
 GREEN_AIM, VETERAN_AIM = 0.55, 0.9
-
-
-def harm(attacker: Kind, victim: Kind) -> float:
-    """What one hit takes off the hull."""
-    return max(0, attacker.damage - victim.armour)
+HARM = {
+    attacker: {victim: max(0, KINDS[attacker].damage - KINDS[victim].armour) for victim in KINDS} for attacker in KINDS
+}
+"""What one hit takes off the hull."""

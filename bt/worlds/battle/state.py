@@ -100,7 +100,7 @@ class Unit(Point):
 
     def share_killed(self, victim: "Unit") -> float:
         """The share of the victim's hull that one hit would take."""
-        return rules.harm(self.stats, victim.stats) / victim.hull
+        return rules.HARM[self.kind][victim.kind] / victim.hull
 
 
 class Fleet(Struct):

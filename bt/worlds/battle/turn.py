@@ -52,7 +52,7 @@ class Turn:
         if not target or unit.distance_to(target) > unit.stats.range:
             return False
         if self.random.random() < rules.GREEN_AIM + (rules.VETERAN_AIM - rules.GREEN_AIM) * unit.traits.experience:
-            target.hull -= rules.harm(unit.stats, target.stats)
+            target.hull -= rules.HARM[unit.kind][target.kind]
             target.last_hit, target.grudge = self.state.turn, unit.mother or unit.serial
         return True
 

@@ -25,6 +25,22 @@ def commander_view(state: State, side: str, commander: Commander) -> Record:
     }
 
 
+class Exchanges(dict[tuple[int, int], list[Record]]):
+    """For two ships' serial numbers, what each can do to the other."""
+
+    def __init__(self, state: State) -> None:
+        self._units = state.units
+
+    def __missing__(self, pair: tuple[int, int]) -> list[Record]:
+        one, other = self._units[pair[0]], self._units[pair[1]]
+        self[pair] = kills = [
+            {"attacker": attacker.serial, "target": victim.serial, "pct": share}
+            for attacker, victim in ((one, other), (other, one))
+            if (share := attacker.share_killed(victim))
+        ]
+        return kills
+
+
 class FleetIndex:
     """Look-ups for one side in one turn, which its units' views share."""
 
@@ -33,6 +49,7 @@ class FleetIndex:
         self.units = [unit for unit in state.units.values() if unit.side == side]
         self.friends = Sensors(unit for unit in self.units if unit.is_ship)
         self.foes = Sensors(unit for unit in state.units.values() if unit.side != side)
+        self.exchanges = Exchanges(state)
         self.shooters = {unit.superior for unit in self.units if unit.kind == "missile"}
         self.subordinates: defaultdict[str, list[str]] = defaultdict(list)
         for unit in self.units:
@@ -138,11 +155,5 @@ class UnitView:
 
     @property
     def kills(self) -> list[Record]:
-        friends, foes = self._sides
-        return [
-            {"attacker": attacker.serial, "target": victim.serial, "pct": share}
-            for friend in friends
-            for foe in foes
-            for attacker, victim in ((friend, foe), (foe, friend))
-            if (share := attacker.share_killed(victim))
-        ]
+        (friends, foes), exchanges = self._sides, self._fleet.exchanges
+        return [kill for friend in friends for foe in foes for kill in exchanges[friend.serial, foe.serial]]
