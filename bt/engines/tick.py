@@ -1,6 +1,5 @@
 """What a tick does around the tree, the same on both engines."""
 
-from collections.abc import Callable, Container
 from typing import Any
 
 from bt.engines.arguments import check_now, check_results
@@ -8,7 +7,6 @@ from bt.engines.inputs import Inputs
 from bt.language.values import Misfit
 from bt.lowering.builder import Program
 from bt.lowering.code import STATUSES, block, lines
-from bt.lowering.shapes import Slot
 from bt.lowering.syntax import Code, Compiler
 from bt.plan import Command, Plan
 from bt.state.agent_state import AgentState
@@ -16,8 +14,6 @@ from bt.state.encoding import gist
 from bt.state.tracked import settle
 
 _QUIET = tuple(Plan(status) for status in STATUSES)
-HALTING = "$agent, $s, $m, $issued, $cancelled"
-"""What a hook may use while halting."""
 
 
 def whole_tick(
@@ -151,32 +147,3 @@ def _commands_gist(commands: list[Command]) -> tuple[Any, ...]:
 def _clash(key: str) -> None:
     complaint = "was written by this tick, and also from inside it, by a function or another agent's tick"
     raise Misfit(f"{complaint}; one write would be lost", f"the team's '{key}'")
-
-
-class Halter:
-    """Halts whatever has started and not finished, going by the slots alone.
-
-    It is right even when an error has left a tick half done, where halting from the root would miss leaves.
-    """
-
-    def __init__(self, program: Program) -> None:
-        self._program = program
-        self._holders = [(shape.holding, shape) for shape in program.shapes if shape.holding]
-        self._hooks: dict[Slot, Callable[..., Any]] = {}
-
-    def __call__(
-        self, agent: AgentState, issued: list[Command], cancelled: list[Command], spare: Container[Slot] = ()
-    ) -> Exception | None:
-        """Gives the first exception that halting raised, having gone on to the end."""
-        first = None
-        for slot, shape in self._holders:
-            if agent.progress[slot.index] and slot not in spare:
-                if slot not in self._hooks:
-                    self._hooks[slot] = self._program.compiler().function(HALTING, shape.release(), shape.line)
-                try:
-                    self._hooks[slot](agent, agent.progress, agent.kept, issued, cancelled)
-                except Exception as error:
-                    first = first or error
-        if first and self._program.routines:  # one that was cut short may hold something
-            self(agent, issued, cancelled, spare)
-        return first

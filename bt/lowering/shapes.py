@@ -111,7 +111,7 @@ class Leaf(Shape):
     test: str = ""
     """If all that it does is test this, an engine may use it in place of `start`."""
     answered: str = "False"
-    """A test, while it runs, that the game's answer has come in this tick."""
+    """A test, while it runs, that the game's answer is among the `$results`."""
     ended: Callable[[str], str] = lambda deadline: "True"
     """Gives a test, while it runs, that it may have ended by a time now past. By default only ticking it can tell."""
 

@@ -36,9 +36,7 @@ class Code:
     """Whether it reaches past its agent, through `$agent.ask` or `$agent.team`."""
     depth: int = 0
     """Of its blocks. Python allows 20 loops and tries inside each other, so each of those counts as 4."""
-    size: int = 0
     parts: "list[Code]" = field(default_factory=list)
-    reused: bool = False
 
     def __str__(self) -> str:
         return self.label
@@ -84,10 +82,10 @@ class Compiler:
         return code
 
     def forget(self, code: Code) -> None:
-        """Free code that will not be used again, with the statements that went into it and into nothing else."""
+        """Free code that will not be used again, with all that went into it."""
         waiting = [code]
         while waiting:
-            if not (code := waiting.pop()).reused and self.parsed.pop(code.label, False):
+            if self.parsed.pop((code := waiting.pop()).label, False):
                 waiting += code.parts
 
     def function(self, parameters: str, body: object, line: int = 1, scope: str = "scratch") -> Callable[..., Any]:
@@ -110,12 +108,10 @@ class _Resolver:
         self.assigned: set[str] = set()
         self.meanings = {"r": "r"}
         """Of the names that need no more thought."""
-        self.size = 0
 
     def resolve(self, module: ast.Module, scope: str) -> list[ast.stmt]:
         self.visit(module, 0)
         compiler = self.compiler
-        self.code.size += self.size
         for node, attribute in self.plain:
             name = getattr(node, attribute)
             is_global = name in compiler.constants.namespace or name in _BUILT_IN
@@ -128,7 +124,6 @@ class _Resolver:
     def visit(self, node: Any, depth: int) -> Any:
         """Gives what should stand in the node's place."""
         (fields := node.__dict__).update(self.position)
-        self.size += 1
         if (sort := type(node)) is ast.Name:
             if (meaning := self.meanings.get(node.id)) is None:
                 return self.name(node, depth)
@@ -201,5 +196,5 @@ class _Resolver:
         code.parts.append(inner)
         code.variables |= inner.variables
         code.calls_out |= inner.calls_out
-        code.depth, code.size = max(code.depth, depth + inner.depth), code.size + inner.size
+        code.depth = max(code.depth, depth + inner.depth)
         return inner.body

@@ -10,7 +10,7 @@ from bt.language.expressions.functions import ADDED_LATER
 from bt.language.vocabulary import Vocabulary
 from bt.lowering.builder import Builder
 from bt.lowering.shapes import Shape, Slot
-from bt.nodes.kinds.command import Command, withdraw
+from bt.nodes.kinds.command import Command, withdrawal
 from bt.nodes.kinds.split import Split
 from bt.nodes.kinds.utility import Utility
 from bt.nodes.modifiers.claim import holders_of, is_free
@@ -69,7 +69,7 @@ class Builder1(Builder):
 
 class _Command(Command):
     def cancelling(self, b: Builder, awaited: Slot) -> tuple[str, str, str]:
-        return "", "", b.call(withdraw, "$agent", "held", "$issued", "$cancelled")
+        return "", "", withdrawal(b)
 
 
 class _Split(Split):

@@ -4,9 +4,9 @@ from functools import cached_property
 from typing import Any, Literal
 
 from bt.engines.fused import fuse
+from bt.engines.halting import Halter
 from bt.engines.inputs import Inputs
 from bt.engines.py_trees_engine import Template
-from bt.engines.tick import Halter
 from bt.errors import Error
 from bt.language.definition import Definition
 from bt.lowering.builder import Builder, Program

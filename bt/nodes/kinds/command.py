@@ -1,6 +1,5 @@
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from bt import plan
 from bt.language.definition import CommandCall, Field, Flow
@@ -9,11 +8,10 @@ from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.language.values import copied
 from bt.lowering.builder import Builder, Kind
-from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, lines
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
 from bt.lowering.events import Awaiting, Cancelled, Issued
 from bt.lowering.prover import Formula, Prover
 from bt.lowering.shapes import Shape, Slot
-from bt.state.agent_state import AgentState
 from bt.text import fix, suggest
 
 
@@ -72,10 +70,10 @@ class Command(Kind):
         awaited, until = b.slot("awaited", holds=plan.Command), b.test(self.until)
         done = b.slot("done") if b.has_slot("done") else None
         on_start, on_done, halt = self.cancelling(b, awaited)
-        answered = f"$results and {awaited}.id in $results"
+        answered = f"{awaited}.id in $results"
         # A picked item or an order is only brought up to date on the way down to this node.
         stale = any(term.op == "name" and term.value.home == "node" for term in self.until.walk())
-        ended = "True" if stale or self.until.draws else f"{answered} or {b.unseen(self.until)}"
+        ended = "True" if stale or self.until.draws else f"$results and {answered} or {b.unseen(self.until)}"
         return b.leaf(
             start=lines(issue, f"{awaited} = command", on_start, f"{done} = False" if done else "", f"r = {RUNNING}"),
             resume=lines(
@@ -99,7 +97,14 @@ class Command(Kind):
     def cancelling(self, b: Builder, awaited: Slot) -> tuple[str, str, str]:
         """Code for the start, for when the game answers `done`, and for a halt."""
         answered = b.slot("answered", -1, holds=plan.AnsweredId)
-        halt = b.call(_halt, "$agent", "held", "$issued", "$cancelled", f"{answered}")
+        halt = lines(
+            "answer = $agent.results and $agent.results.get(held.id)",
+            branch(
+                f"not (answer or held.id == {answered}) or held in $issued",
+                withdrawal(b),
+                b.if_traced(f"if answer: {b.note(Awaiting, 'held', 'answer')}"),
+            ),
+        )
         return f"{answered} = -1", f"{answered} = {awaited}.id", halt
 
 
@@ -115,17 +120,9 @@ def _name_hint(name: str) -> str:
     return f"write  command: {found[1]}  and under it  with: {{name: value}}; or declare this name under 'commands'"
 
 
-def _halt(agent: AgentState, command: plan.Command, issued: list[Any], cancelled: list[Any], answered: int) -> None:
-    answer = agent.results and agent.results.get(command.id)
-    if not (answer or command.id == answered) or command in issued:
-        withdraw(agent, command, issued, cancelled)
-    elif answer:
-        agent.note(Awaiting(command, answer))
-
-
-def withdraw(agent: AgentState, command: plan.Command, issued: list[Any], cancelled: list[Any]) -> None:
-    plan.cancel(command, issued, cancelled)
-    agent.note(Cancelled(command))
+def withdrawal(b: Builder) -> str:
+    """Code that cancels the command in `held`."""
+    return lines(b.call(plan.cancel, "held", "$issued", "$cancelled"), b.note(Cancelled, "held"))
 
 
 def table_for_game(b: Builder, arguments: Mapping[str, Term]) -> str:

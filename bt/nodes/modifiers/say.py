@@ -26,7 +26,7 @@ class Say(Modifier):
     def lower(self, b: Builder, inner: Shape) -> Shape:
         words = b.value(self.words)
         if not b.spoken_below:
-            return b.wrap(inner, after=f"if r: $says = $says + '; ' + {words} if $says else {words}")
+            return b.wrap(inner, after=f"if r: $says = ($says and $says + '; ') + {words}")
         earlier = b.temporary("said")
         joined = b.call(_joined, earlier, words, "$says")
         return b.wrap(inner, before=f"{earlier} = $says\n$says = ''", after=f"$says = {joined} if r else {earlier}")
