@@ -19,9 +19,9 @@ from bt.language.declarations import Declarations
 from bt.language.definition import Node
 from bt.language.types import Type
 from bt.language.values import MISSING, Misfit, convert, copied
-from bt.lowering.builder import MemoryLayout
 from bt.lowering.code import STATUSES
 from bt.lowering.events import Cancelled, Issued, Wrote
+from bt.lowering.program import MemoryLayout
 from bt.lowering.shapes import Shape, Slot
 from bt.lowering.takeover import taken
 from bt.plan import Command, cancel

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from bt.engines.halting import HALTING, Halts
 from bt.engines.inputs import Inputs
 from bt.engines.tick import whole_tick
-from bt.lowering.builder import Program
 from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
+from bt.lowering.program import Program
 from bt.lowering.shapes import Choice, Leaf, Loop, Parallel, Selector, Sequence, Shape, Wrapper
 from bt.lowering.syntax import Code, collector_paused
 from bt.plan import Plan

@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Iterable
 from functools import partial
 from typing import Any
 
-from bt.lowering.builder import Program
 from bt.lowering.code import block, lines
+from bt.lowering.program import Program
 from bt.lowering.shapes import OneAtATime, Shape, Slot, Wrapper
 from bt.lowering.syntax import Compiler
 from bt.plan import Command

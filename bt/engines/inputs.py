@@ -12,8 +12,8 @@ from bt.language.cache import Packed
 from bt.language.input_readers import reader
 from bt.language.types import Type
 from bt.language.values import MISSING, convert
-from bt.lowering.builder import Program
 from bt.lowering.code import block, branch, lines
+from bt.lowering.program import Program
 from bt.state.encoding import UNUSUAL, encode, encode_usual
 from bt.state.team_view import Take, TeamView
 

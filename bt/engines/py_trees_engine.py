@@ -11,8 +11,8 @@ from bt.engines.fused import fuse_routines
 from bt.engines.inputs import Inputs
 from bt.engines.tick import whole_tick
 from bt.lowering import shapes
-from bt.lowering.builder import Program
 from bt.lowering.code import STATUSES, block, lines
+from bt.lowering.program import Program
 from bt.lowering.syntax import Compiler
 from bt.plan import Plan
 from bt.state.agent_state import AgentState

@@ -5,8 +5,8 @@ from typing import Any
 from bt.engines.arguments import check_now, check_results
 from bt.engines.inputs import Inputs
 from bt.language.values import Misfit
-from bt.lowering.builder import Program
 from bt.lowering.code import STATUSES, block, lines
+from bt.lowering.program import Program
 from bt.lowering.syntax import Code, Compiler
 from bt.plan import Command, Plan
 from bt.state.agent_state import AgentState
@@ -68,7 +68,8 @@ def whole_tick(
         block("try", setup, tick),
         "finally: $agent.ticking = False",
     )
-    if (program.team or calls_out or program.calls_out or epilogue.calls_out) and not program.traced:
+    calls_out |= program.calls_out or epilogue.calls_out or program.has_own_parts
+    if (program.team or calls_out) and not program.traced:
         guarded = block("with $agent.team.lock", guarded)
     return compiler.parse(lines(guarded, "return plan"), scope="engine")
 

@@ -66,7 +66,7 @@ def fitted(value: Any, wanted: Type, name: str) -> Any:
 def _is_plain(value: Any) -> bool:
     sort = type(value)
     if sort is int or sort is float:
-        return -WHOLE < value < WHOLE  # type: ignore[no-any-return]
+        return -9e18 < value < 9e18 or -WHOLE < value < WHOLE  # type: ignore[no-any-return]
     return value.isascii() if sort is str else sort is bool or value is None
 
 

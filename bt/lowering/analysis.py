@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 from bt.errors import Problem
 from bt.language.definition import Definition, Node
 from bt.language.endings import Ends
-from bt.lowering.builder import Builder, Program
+from bt.lowering.builder import Builder
+from bt.lowering.program import Program
 
 _LASTING: WeakKeyDictionary[Definition, set[Node]] = WeakKeyDictionary()
 """It takes a whole lowering, and both loading and the warnings ask for it."""

@@ -3,23 +3,23 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from collections.abc import Sequence as Many
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from bt.language.declarations import Declarations, Variable
+from bt.language.declarations import Variable
 from bt.language.definition import Definition, Flow, Node, Part
 from bt.language.expressions.terms import Term
 from bt.language.types import ANY, Type
 from bt.lowering import clock
-from bt.lowering.code import FAILURE, RUNNING, SUCCESS, Constants, block, branch, lines
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
 from bt.lowering.emitter import Emitter
 from bt.lowering.events import Gate, Remark
+from bt.lowering.program import MemoryLayout, Program
 from bt.lowering.shapes import (
     AboutChildren,
     Choice,
     Leaf,
     Loop,
+    OneAtATime,
     Parallel,
     Routine,
     Selector,
@@ -28,7 +28,6 @@ from bt.lowering.shapes import (
     Slot,
     Wrapper,
 )
-from bt.lowering.syntax import Compiler
 from bt.plan import drop_answered
 from bt.state.encoding import gist
 
@@ -49,65 +48,6 @@ class Modifier(Part):
 
     def lower(self, b: "Builder", inner: Shape) -> Shape:
         return inner
-
-
-class MemoryLayout(NamedTuple):
-    """A tree's declared memory, and the slots that hold it."""
-
-    declarations: Declarations
-    blackboard: dict[str, Slot]
-    team: dict[str, Slot]
-
-
-@dataclass(eq=False)
-class Program:
-    definition: Definition
-    traced: bool = False
-    constant: Constants = field(default_factory=Constants)
-    shapes: list[Shape] = field(default_factory=list)
-    """Children before parents."""
-    outermost: dict[Node, Shape] = field(default_factory=dict)
-    routines: list[Routine] = field(default_factory=list)
-    progress: list[Slot] = field(default_factory=list)
-    kept: list[Slot] = field(default_factory=list)
-    blackboard: dict[str, Slot] = field(default_factory=dict)
-    team: dict[str, Slot] = field(default_factory=dict)
-    prologue: dict[str, None] = field(default_factory=dict)
-    """Statements that each tick starts with."""
-    epilogue: dict[str, None] = field(default_factory=dict)
-    """Statements that each tick without an error ends with."""
-    temporaries: set[str] = field(default_factory=set)
-    """The `$` names that one shape keeps to itself."""
-    edited_in_place: set[Slot] = field(default_factory=set)
-    """The team tables that it can use while their entries are written in place; see `bt.state.tables`."""
-    calls_out: bool = False
-    """Whether an expression calls a function whose answer comes from outside the tree."""
-    decides: bool = False
-    decides_often: bool = False
-    """Whether anything adds to `$decided`, and whether in a loop."""
-    logs_writes: bool = False
-    """Whether it has clean-up, and so keeps `$agent.writes`."""
-    speaks: bool = False
-    has_own_parts: bool = False
-    """Whether it has a game's own kind or modifier, which may add to the plan without a word to the digest."""
-
-    @property
-    def root(self) -> Shape:
-        return self.outermost[self.definition.root]
-
-    def compiler(self, holder: str = "") -> Compiler:
-        path = self.definition.files[-1].source.path
-        return Compiler(self.constant, str(path or "<bt>"), holder)
-
-    @cached_property
-    def idle(self) -> list[Any]:
-        """`progress` when nothing runs."""
-        return [slot.start for slot in self.progress]
-
-    @cached_property
-    def fresh(self) -> list[Any]:
-        """`kept` for a new agent."""
-        return [slot.start for slot in self.kept]
 
 
 class Builder:
@@ -141,12 +81,13 @@ class Builder:
                     self.program.edited_in_place.add(slots[name])
                     self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
         self.drop_answered_cancellations()
+        own = any(not type(part).__module__.startswith("bt.") for node in definition.nodes for part in node.parts)
+        self.program.has_own_parts = own
         self._lower(definition.root, looping=False)
         self.program.calls_out = self._emitter.calls_out
         if self.program.calls_out:
             self.lapse_claims()
-        own = any(not type(part).__module__.startswith("bt.") for node in definition.nodes for part in node.parts)
-        self.program.has_own_parts, self.program.speaks = own, own or bool(self._speakers)
+        self.program.speaks = own or bool(self._speakers)
         if self._emitter.spends:
             self.at_start("$agent.steps = 0")
 
@@ -172,7 +113,8 @@ class Builder:
             assert isinstance(modifier, Modifier)
             self._turn_to(node, modifier)
             shape = self._timed(modifier.lower(self, shape))
-        if self.spoken_below:  # a branch that fails takes back what was said inside it
+        if self.spoken_below and (kind.speaks or self.program.has_own_parts or self._may_fail_after_speech(shape)):
+            # A branch that fails takes back what was said inside it.
             earlier = self.temporary("heard")
             shape = self.wrap(shape, before=f"{earlier} = $says", after=f"if not r: $says = {earlier}")
         if self.spoken_below or any(modifier.speaks for modifier in node.modifiers):
@@ -184,6 +126,16 @@ class Builder:
         shape = self._outermost(shape, node)
         shape.node, self.program.outermost[node] = node, shape
         return shape
+
+    def _may_fail_after_speech(self, shape: Shape) -> bool:
+        """Each child node has taken back its own words when it fails."""
+        if shape.node:
+            return False
+        if isinstance(shape, Wrapper):
+            return bool(shape.after or shape.stay) or self._may_fail_after_speech(shape.child)
+        if isinstance(shape, Sequence) and any(child.node in self._speakers for child in shape.children[:-1]):
+            return True
+        return not isinstance(shape, OneAtATime) or not all(child.node for child in shape.children)
 
     def _outermost(self, shape: Shape, node: Node) -> Shape:
         if self.traced:

@@ -1,5 +1,6 @@
 """Putting snippets together."""
 
+from itertools import count
 from typing import Any
 
 from py_trees.common import Status
@@ -28,6 +29,7 @@ class Constants:
     def __init__(self) -> None:
         self.namespace: dict[str, Any] = {}
         self._names: dict[object, str] = {}
+        self._numbers = count()
 
     def __call__(self, value: object) -> str:
         """Code that stands for the value."""
@@ -35,6 +37,6 @@ class Constants:
             return f"({value!r})"
         identity = value if isinstance(value, str) else id(value)
         if identity not in self._names:
-            self._names[identity] = name = f"_k{len(self._names)}"
-            self.namespace[name] = value
+            self.namespace[name := f"_k{next(self._numbers)}"] = value  # ticks on several threads may be compiling
+            self._names[identity] = name
         return self._names[identity]

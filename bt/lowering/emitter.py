@@ -52,12 +52,13 @@ class Emitter:
             return self._whole(term, self.emit)
         if (level := frame.level_to_keep(term)) is None:
             return self._operation(term)
-        if (form := self._analysis[term].form) not in frame.kept:
+        if is_new := (form := self._analysis[term].form) not in frame.kept:
             frame.stale[level].append(frame.kept.setdefault(form, self._local()))
         outside, frame.level = frame.level, level
         code, kept, frame.level = self._operation(term), frame.kept[form], outside
         if self._hidden or not self.traced:
-            return f"({kept} if {kept} is not None else ({kept} := {code}))"
+            keeping = f"({kept} := {code})"
+            return keeping if is_new and level == outside else f"({kept} if {kept} is not None else {keeping})"
         at = self.constant(term)
         return f"($agent.see_again({at}, {kept}) if {kept} else ({code}, {kept} := $agent.sighting({at}))[0])"
 
@@ -94,10 +95,10 @@ class Emitter:
         if not self._frame and term.op not in ("literal", "name"):
             return self._whole(term, self.stored)
         code = self.emit(term)
-        settled = term.op in ("literal", "name", "field", "index", "now", "fit")
-        if term.type.numeric and not settled:
-            return self.call(copied, code) if term.type.optional else self._finite(code, term.type)
-        return self.call(copied, code) if term.type.form == "any" and not settled else code
+        if not (term.type.numeric or term.type.form == "any") or _is_settled(term):
+            return code
+        plain = term.type.numeric and not term.type.optional
+        return self._finite(code, term.type) if plain else self.call(copied, code)
 
     def call(self, function: Callable[..., Any], *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
@@ -141,9 +142,7 @@ class Emitter:
         if term.op == "**":
             return self._power(left, right)
         code = f"({self._number(left)} {term.op} {self._number(right)})"
-        scaled = _is_modest(right) or (term.op == "*" and _is_modest(left))
-        tame = term.op in ("+", "-", "%") or (scaled and not {left.op, right.op} & {"*", "/", "**"})
-        return code if tame else self._finite(code, term.type)
+        return code if _is_tame(term) else self._finite(code, term.type)
 
     def _power(self, left: Term, right: Term) -> str:
         """Python's own `**` where it is sure to agree with the checked one."""
@@ -309,6 +308,29 @@ class Emitter:
 def _given(values: Iterable[tuple[str, str]], code: str) -> str:
     """The code, after each value has been worked out into its variable."""
     return "(" + "".join(f"({name} := {value}) is ... or " for name, value in values if name != value) + f"({code}))"
+
+
+def _is_settled(term: Term) -> bool:
+    """Whether its value is sure to be plain data, and finite."""
+    match term.op:
+        case "literal" | "name" | "field" | "index" | "now" | "fit":
+            return True
+        case "if":
+            return all(map(_is_settled, term.args[1:]))
+        case "define":
+            return _is_settled(term.value.body)
+        case "call":
+            return term.value.function.keeps_size and all(one.type.numeric and _is_settled(one) for one in term.args)
+        case "*" | "/" | "//" | "**":
+            return term.type.numeric and not _is_tame(term)
+    return False
+
+
+def _is_tame(term: Term) -> bool:
+    """Whether this arithmetic can do without a check of its result."""
+    left, right = term.args
+    scaled = term.op != "**" and (_is_modest(right) or (term.op == "*" and _is_modest(left)))
+    return term.op in ("+", "-", "%") or (scaled and not {left.op, right.op} & {"*", "/", "**"})
 
 
 def _is_modest(term: Term) -> bool:

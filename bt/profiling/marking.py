@@ -9,8 +9,9 @@ from bt.engines.inputs import Inputs
 from bt.language.cache import Packed
 from bt.language.definition import Definition, Node, Part
 from bt.language.expressions.terms import Term
-from bt.lowering.builder import Builder, Program
+from bt.lowering.builder import Builder
 from bt.lowering.emitter import Emitter
+from bt.lowering.program import Program
 from bt.lowering.syntax import Code, Compiler
 from bt.plan import Plan
 from bt.profiling.advice import ListWatch

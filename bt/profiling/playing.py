@@ -9,7 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from bt.engines.tick import Halter
+from bt.engines.halting import Halter
 from bt.language.definition import Definition
 from bt.matches import Match, Setup
 from bt.matches.reloading import FixedTree

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bt.lowering.builder import Program
+from bt.lowering.program import Program
 from bt.lowering.shapes import Slot
 from bt.migrations import recordings as version_1
 from bt.replay.page import Page

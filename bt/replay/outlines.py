@@ -10,10 +10,11 @@ from typing import Any
 
 from bt.language.definition import Definition, Node, Part
 from bt.language.expressions.terms import Term
-from bt.lowering.builder import Builder, Program
+from bt.lowering.builder import Builder
 from bt.lowering.code import STATUSES
 from bt.lowering.emitter import Emitter
 from bt.lowering.events import Again, Attempt, Awaiting, Gate, Issued, Overruled, Restart
+from bt.lowering.program import Program
 from bt.lowering.shapes import Shape
 from bt.replay.state import ReplayState
 from bt.replay.tick import E, Halted, Reading, Tick, Visit, Visited

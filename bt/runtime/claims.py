@@ -1,6 +1,6 @@
 """Claims after a restore or a reload."""
 
-from bt.lowering.builder import Program
+from bt.lowering.program import Program
 from bt.state.agent_state import AgentState
 from bt.state.claims import HeldClaim
 

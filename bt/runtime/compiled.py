@@ -9,7 +9,8 @@ from bt.engines.inputs import Inputs
 from bt.engines.py_trees_engine import Template
 from bt.errors import Error
 from bt.language.definition import Definition
-from bt.lowering.builder import Builder, Program
+from bt.lowering.builder import Builder
+from bt.lowering.program import Program
 from bt.replay.replayer import Replayer
 from bt.runtime.stable_keys import StableKeys
 from bt.text import suggest

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from bt.actions.runner import ActionNode
 from bt.language.definition import Node
-from bt.lowering.builder import Program
+from bt.lowering.program import Program
 from bt.lowering.shapes import Slot
 from bt.runtime.fingerprints import identify
 

@@ -45,6 +45,8 @@ class Function:
     """Whether it is true for an agent alone in its team."""
     looks_into: bool = False
     """It neither keeps its first argument nor goes through all of it."""
+    keeps_size: bool = False
+    """Given single numbers, it gives one no larger."""
     inline: Mapping[int, str] = field(default_factory=dict)
     """For so many arguments, code that spares the call. It may name `{run}` and `{sqrt}`."""
     fold: Fold | None = None
@@ -57,7 +59,7 @@ class Function:
 
 
 def finite(value: Any) -> Any:
-    if -WHOLE < value < WHOLE:
+    if -9e18 < value < 9e18 or -WHOLE < value < WHOLE:  # the first test is much the quicker
         return value
     if -1e308 < value < 1e308:
         return float(value)
@@ -207,7 +209,7 @@ ADDED_LATER = frozenset({"best", "curve", "random", "near"})
 BUILT_IN = {
     function.name: function
     for function in (
-        Function("abs", abs, _ONE, _arithmetic_type, "`abs(x)`: x without its sign."),
+        Function("abs", abs, _ONE, _arithmetic_type, "`abs(x)`: x without its sign.", keeps_size=True),
         Function("ceil", math.ceil, _ONE, INT, "`ceil(x)`: x rounded up."),
         Function("floor", math.floor, _ONE, INT, "`floor(x)`: x rounded down."),
         Function(
@@ -231,6 +233,7 @@ BUILT_IN = {
             [[_N, _N, _N]],
             _arithmetic_type,
             "`clamp(x, low, high)`: x, kept within the two.",
+            keeps_size=True,
             inline={3: "({2} if {2} > {1} else {1}) if {2} < {0} else {0} if {0} > {1} else {1}"},
         ),
         Function("hypot", math.hypot, _NUMBERS, _N, "`hypot(dx, dy)`: the straight distance."),
@@ -249,6 +252,7 @@ BUILT_IN = {
                 _extreme_type,
                 f"`{choose.__name__}(a, b)`, `{choose.__name__}(items, default=0)`: the {word}.",
                 {"default": ANY},
+                keeps_size=True,
                 inline={2: f"{{1}} if {{1}} {beats} {{0}} else {{0}}"},
             )
             for choose, word, beats in ((min, "smallest", "<"), (max, "largest", ">"))

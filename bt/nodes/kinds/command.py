@@ -102,7 +102,7 @@ class Command(Kind):
             branch(
                 f"not (answer or held.id == {answered}) or held in $issued",
                 withdrawal(b),
-                b.if_traced(f"if answer: {b.note(Awaiting, 'held', 'answer')}"),
+                block("if answer", b.note(Awaiting, "held", "answer")),
             ),
         )
         return f"{answered} = -1", f"{answered} = {awaited}.id", halt
