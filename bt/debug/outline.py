@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from py_trees.common import Status
 
 from bt.explain.lines import Line
+from bt.explain.steps import row_label
 from bt.language.definition import Definition, Node
 from bt.replay.tick import Tick
 
@@ -41,11 +42,11 @@ def likeliest(tick: Tick, routes: Iterable[Node]) -> Node:
     """Of the routes to a node, the one on which the tick got furthest."""
     statuses = tick.statuses
 
-    def promise(route: Node) -> tuple[bool, int, int]:
+    def progress(route: Node) -> tuple[bool, int, int]:
         ran = statuses.get(route) in (Status.RUNNING, Status.SUCCESS)
         return ran, -sum(one not in statuses for one in route.path), -route.index
 
-    return max(routes, key=promise)
+    return max(routes, key=progress)
 
 
 class Outline:
@@ -86,7 +87,7 @@ class Outline:
             if node.name and node.kind.fields[node.kind.key].holds == "loop":
                 notes.append(node.line(node.kind.key))
             stop = f" {BREAKPOINT}" if node in marked else "", "bold red"
-            pieces = (f"{mark} ", colour), (node.label, style), stop, ("".join(f"  {one}" for one in notes), "dim")
+            pieces = (f"{mark} ", colour), (row_label(node), style), stop, ("".join(f"  {one}" for one in notes), "dim")
             yield Row(key, Line(depth, fold_mark(is_open), *pieces), is_open)
             for child in children if is_open else ():
                 yield from below(child, depth + 1)

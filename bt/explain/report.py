@@ -10,7 +10,19 @@ import msgspec
 from py_trees.common import Status
 
 from bt.explain.lines import Line, Readable
-from bt.explain.steps import Note, Scores, Step, Test, answered, doing, entries_of, plan_in_words, steps_of, when
+from bt.explain.steps import (
+    Note,
+    Scores,
+    Step,
+    Test,
+    answered,
+    doing,
+    entries_of,
+    plan_in_words,
+    row_label,
+    steps_of,
+    when,
+)
 from bt.lowering.events import Wrote
 from bt.plan import Command
 from bt.replay.history import History
@@ -24,7 +36,7 @@ MARKS = {
     Status.RUNNING: (">>", "yellow"),
     Status.INVALID: ("!!", "magenta"),
 }
-_STYLES = {"write": "cyan", "command": "bold cyan", "letter": "bold cyan", "cancel": "magenta", "halt": "magenta"}
+_STYLES = {"write": "cyan", "command": "bold cyan", "message": "bold cyan", "cancel": "magenta", "halt": "magenta"}
 _ROWS_SHOWN = 5
 _LINES_SHOWN = 300
 
@@ -133,7 +145,7 @@ class _Outliner:
         # A bare selector or sequence with no name adds a level and says nothing.
         if node.name or earlier or not all(isinstance(step, Visit) or _is_halt(step) for step in steps) or not steps:
             mark, colour = MARKS[visit.status]
-            label = (node.label, "bold" if visit in self.path else "")
+            label = (row_label(node), "bold" if visit in self.path else "")
             report.outline.append(Line(depth, (f"[{mark}] ", colour), label, (since, "dim")))
             depth += 1
         for step in earlier:

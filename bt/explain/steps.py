@@ -102,7 +102,7 @@ class Scores:
 @dataclass(frozen=True)
 class Note:
     sort: str
-    """`value`, `write`, `command`, `letter`, `cancel`, `halt` or `remark`."""
+    """`value`, `write`, `command`, `message`, `cancel`, `halt` or `remark`."""
     text: str
 
     def __str__(self) -> str:
@@ -197,6 +197,11 @@ def answered(tick: Tick, before: Tick | None) -> list[tuple[str, str]]:
     return [(spoken(known[id]) if id in known else f"command {id}", result) for id, result in tick.results.items()]
 
 
+def row_label(node: Node) -> str:
+    """In an outline, where a node that a modifier holds would pass for a child."""
+    return f"{node.held_by.key}: {node.label}" if node.held_by else node.label
+
+
 def held_by(held: Held) -> str:
     return f"{as_name(held.key)} is held by {listing(map(str, held.holders))}"
 
@@ -243,7 +248,7 @@ def _told(node: Node, step: object) -> Step | None:
         case Issued(command):
             return Note("command", f"issues {spoken(command)}")
         case Sent(_, text):
-            return Note("letter", f"sends {text}")
+            return Note("message", f"sends {text}")
         case Awaiting(command, result):
             answer = f"the game answered '{result}' to" if result else "carries on with"
             return Note("remark", f"{answer} {spoken(command)}")

@@ -9,6 +9,7 @@ from bt.debug.blackboard import Blackboard
 from bt.debug.breakpoints import OnExpression, OnNode
 from bt.debug.map_grid import MapGrid
 from bt.debug.opening import open_at
+from bt.explain.report import report
 from bt.matches.world import Piece
 from bt.recording import Recording
 
@@ -171,6 +172,14 @@ def test_the_outline_opens_the_active_path_and_marks_each_status(recorded):
     ]
     outline.folds[("Expand",)] = False
     assert outline.selected(player.session.tick).name == "Expand"
+
+
+def test_a_clean_up_is_labelled_in_the_outline_and_the_report(recorded):
+    tree = "blackboard: {jobs: 0}\nroot: {command: dig, finally: {set: {jobs: jobs + 1}}}"
+    player, outline = open_at(recorded(tree=tree), tick=1)
+    outline.folds[()] = True
+    assert str(outline.rows(player.session.tick)[-1].line).strip() == "✓ finally: set jobs"
+    assert "[ok] finally: set jobs" in str(report(player.session.history, 1))
 
 
 def test_the_blackboard_marks_changes(recorded):

@@ -61,7 +61,7 @@ def _profiles(name: str, ticks: int | None, seconds: int, seed: int | None, **gi
     from bt.recording import Recording, is_recording
 
     changes = options.as_changes(**given)
-    if os.path.isfile(name) and is_recording(name):  # noqa: PTH113 - Path.is_file raises on overlong names
+    if is_recording(name):
         if changes or seed is not None:
             raise click.UsageError("A recording holds its trees, seed, constants and settings: they cannot be changed.")
         with surveying() as survey:

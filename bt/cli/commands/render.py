@@ -52,7 +52,7 @@ def command(
     if output:
         form_of(output)
     path = find(tree)
-    recorded = os.path.isfile(path) and is_recording(path)  # noqa: PTH113 - Path.is_file raises on overlong names
+    recorded = is_recording(path)
     if not recorded and (project or os.path.isdir(path) or sort_of(path) in ("match", "scenarios")):  # noqa: PTH112
         if constants or {tests, view["on"], view["agent"], view["tick"], view["focus"]} != {None}:
             raise click.UsageError(f"{tree} is drawn as a graph of files, which takes no option but -o")
