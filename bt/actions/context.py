@@ -141,8 +141,8 @@ class Context:
         if declared and name not in declared:
             raise ValueError(unknown("unknown command", name, declared))
         if declared:
-            if strangers := args.keys() - declared[name].keys():
-                raise ValueError(f"the command '{name}' has no argument '{min(strangers)}'")
+            if undeclared := args.keys() - declared[name].keys():
+                raise ValueError(f"the command '{name}' has no argument '{min(undeclared)}'")
             needed = {key: kind for key, kind in declared[name].items() if key in args or not kind.optional}
             args = convert(args, Type("table", fields=needed), name)
         command = Command(name, convert(args), agent.last_command + 1 if agent else 0)

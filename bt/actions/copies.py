@@ -43,9 +43,9 @@ def _copy_of(template: Behaviour) -> Behaviour:
     for part in parts:
         for client in clients_of(part):
             vars(clients[id(client)]).update(copier.fields(client), unique_identifier=uuid.uuid4())
-        twin = copier.copies[id(part)]
-        vars(twin).update(copier.fields(part))
-        twin.id, twin.iterator = uuid.uuid4(), twin.tick()
+        duplicate = copier.copies[id(part)]
+        vars(duplicate).update(copier.fields(part))
+        duplicate.id, duplicate.iterator = uuid.uuid4(), duplicate.tick()
     root: Behaviour = copier.copies[id(template)]
     return root
 

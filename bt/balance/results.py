@@ -88,10 +88,10 @@ class ResultsFile:
     def refuse_others(self, jobs: Iterable[MatchJob]) -> None:
         """Raise unless each row is one of these matches."""
         wanted = {job.id: job for job in jobs}
-        if stranger := next((row for id, row in self.rows.items() if id not in wanted), None):
-            if stranger["id"].partition("_")[0] in {id.partition("_")[0] for id in wanted}:
-                raise Error(f"{self.path} has seed {stranger['seed']}, which this sweep does not; {_OVERWRITE}")
-            raise self._foreign(stranger)
+        if stray := next((row for id, row in self.rows.items() if id not in wanted), None):
+            if stray["id"].partition("_")[0] in {id.partition("_")[0] for id in wanted}:
+                raise Error(f"{self.path} has seed {stray['seed']}, which this sweep does not; {_OVERWRITE}")
+            raise self._foreign(stray)
 
     def refuse_unless_it_has(self, pairing: Pairing) -> None:
         """For a search, which cannot list its matches, but always begins with the same pairing."""

@@ -27,7 +27,7 @@ def rate(wins: int, played: int) -> Estimate:
 def mean(values: Sequence[float]) -> Estimate:
     """With Student's interval."""
     count, middle = len(values), fmean(values)
-    spread = _student(count - 1) * stdev(values) / sqrt(count) if count > 1 else inf
+    spread = _t_quantile(count - 1) * stdev(values) / sqrt(count) if count > 1 else inf
     return Estimate(middle, middle - spread, middle + spread)
 
 
@@ -37,7 +37,7 @@ def beyond_chance(differences: Sequence[float]) -> bool:
     return sum(map(bool, differences)) >= _FEWEST_DIFFERENCES and not estimate.low <= 0 <= estimate.high
 
 
-def _student(freedom: int) -> float:
+def _t_quantile(freedom: int) -> float:
     """From five degrees of freedom, Fisher's series is within 0.1% of the true quantile."""
     return (
         _SMALL_T.get(freedom) or _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.59 / freedom**4

@@ -17,7 +17,7 @@ SEED = click.IntRange(-(2**63) + 1, 2**63 - 1)
 _LONGEST_TIMEOUT = 4_000_000  # Windows cannot wait much longer
 
 
-class _Unadorned(click.Option):
+class _NoRangeOption(click.Option):
     """Its help leaves out a range that nobody will meet."""
 
     def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
@@ -88,7 +88,9 @@ tree_option = click.option(
     callback=_texts,
     help="Give a role another tree (of the first side; SIDE.ROLE for another).",
 )
-seed_option = click.option("--seed", cls=_Unadorned, type=SEED, metavar="N", help="The same seed gives the same draws.")
+seed_option = click.option(
+    "--seed", cls=_NoRangeOption, type=SEED, metavar="N", help="The same seed gives the same draws."
+)
 first_seed_option = click.option(
     "--seed", type=click.IntRange(0, 2**32), metavar="N", help="The first seed, in place of the match's."
 )

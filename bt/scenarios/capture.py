@@ -20,7 +20,7 @@ from bt.replay.tick import Tick
 from bt.scenarios.reading import read_suite
 from bt.scenarios.running import Runner
 from bt.scenarios.trimming import fewest, trimmed
-from bt.scenarios.writing import scenario_text, story_text
+from bt.scenarios.writing import scenario_text, steps_text
 
 _SPANS = (8, 64, 512, 4096)
 _LONGEST_RUN = 64
@@ -50,24 +50,24 @@ def save_scenario(history: History, number: int | None = None, path: Path | None
         doubts.append("It does not pass as it stands: the tick depends on more of the past than it holds.")
     if not ticks:
         fresh = all(visit.started for visit in tick.visits)
-        ticks = [tick] if fresh else [*_landmarks(_before(history, tick, _LONGEST_RUN)), tick]
+        ticks = [tick] if fresh else [*_status_changes(_before(history, tick, _LONGEST_RUN)), tick]
     with path.open("x", encoding="utf-8") as file:
         file.write(scenario_text(ticks, tree))
     return Capture(path, doubts)
 
 
-def story(history: History, tree: str, name: str) -> str:
+def passing_scenario(history: History, tree: str, name: str) -> str:
     """The text of a scenario that passes: of all the agent's ticks in its latest tree, or the fewest for its last."""
     last = history.tick()
     if not last.visits:
         raise Error(f"the last tick of {last.agent} has no inputs on record: {last.error}")
-    for ticks, unchecked in _tellings(history, last):
-        if _passes(text := story_text(ticks, tree, name, unchecked), last.definition):
+    for ticks, unchecked in _candidates(history, last):
+        if _passes(text := steps_text(ticks, tree, name, unchecked), last.definition):
             return text
     raise Error(f"what {last.agent} did depends on more of the past than a scenario holds; start again, and redo it")
 
 
-def _tellings(history: History, last: Tick) -> Iterator[tuple[list[Tick], int]]:
+def _candidates(history: History, last: Tick) -> Iterator[tuple[list[Tick], int]]:
     """Ticks that might do, the fullest first, each with how many of them only lead up to the rest."""
     past = [*history.while_sound(reversed(range(last.number - _SPANS[-2], last.number)))][::-1]
     first, *others = own = [one for one in past if one.definition is last.definition and not one.error] + [last]
@@ -120,8 +120,8 @@ def _attempts(history: History, tick: Tick) -> Iterator[list[Tick]]:
         before = list(_before(history, tick, span))
         starts = [index for index, one in enumerate(before) if one.visits[0].started]
         if starts and not tick.visits[0].started:
-            yield _landmarks(before[starts[-1] :])
-        yield _landmarks(before)
+            yield _status_changes(before[starts[-1] :])
+        yield _status_changes(before)
         if span <= _LONGEST_RUN:
             yield before
 
@@ -131,7 +131,7 @@ def _before(history: History, tick: Tick, span: int) -> Iterator[Tick]:
     return (one for one in earlier if one.definition is tick.definition and not one.error)
 
 
-def _landmarks(ticks: Iterable[Tick]) -> list[Tick]:
+def _status_changes(ticks: Iterable[Tick]) -> list[Tick]:
     """For each node, the last tick in which it started, and the last in which it finished each way."""
     last = {(visit.node, visit.started, visit.status): tick for tick in ticks for visit in tick.visits}
     return sorted(set(last.values()), key=lambda tick: tick.number)

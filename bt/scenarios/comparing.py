@@ -80,7 +80,7 @@ class TickComparer:
         what, expected, seen = expectation.what, expectation.value, self.seen
         if what in ("commands", "cancelled"):
             actual = getattr(seen.plan, what)
-            if len(actual) == len(expected) and all(map(self._is_order, expected, actual)):
+            if len(actual) == len(expected) and all(map(self._fits, expected, actual)):
                 return None
             return _commands(expected), _commands(actual)
         if what == "condition":
@@ -105,14 +105,14 @@ class TickComparer:
     def _unsent(self, expected: list[Call]) -> tuple[str, str] | None:
         messages = [] if self.seen.error else [one for _, sent in self.tick.events(Sent) for one in sent.messages]
         actual = [Call(message.subject, {"to": message.to, **message.content}) for message in messages]
-        for order in expected:
-            if not any(self._is_order(order, one) for one in actual):
-                return _commands([order]), _commands([one for one in actual if one.name == order.name])
+        for call in expected:
+            if not any(self._fits(call, one) for one in actual):
+                return _commands([call]), _commands([one for one in actual if one.name == call.name])
         return ("none", _commands(actual)) if actual and not expected else None
 
-    def _is_order(self, order: Call, command: Command | Call) -> bool:
-        same = (self._same(value, command.args.get(name)) for name, value in order.args.items())
-        return order.name == command.name and all(same)
+    def _fits(self, call: Call, command: Command | Call) -> bool:
+        same = (self._same(value, command.args.get(name)) for name, value in call.args.items())
+        return call.name == command.name and all(same)
 
     def _same(self, expected: Any, actual: Any) -> bool:
         if isinstance(expected, dict) and isinstance(actual, dict):

@@ -41,7 +41,7 @@ class _Cell(NamedTuple):
     column: int
 
 
-class Sheet:
+class CsvTable:
     def __init__(self, source: Source, types: Table[str, Table[str, Type]], problems: Problems) -> None:
         self.source, self.problems = source, problems
         self.columns = _columns(types)

@@ -12,7 +12,7 @@ from bt.language.document import Item, Items, Mapping, Scalar
 from bt.language.problems import Problems
 from bt.language.source import Source, read_source
 from bt.language.types import Type
-from bt.scenarios.csv import Sheet
+from bt.scenarios.csv import CsvTable
 from bt.scenarios.values import CellValue
 
 Types = Table[str, Table[str, Type]]
@@ -33,7 +33,7 @@ def rows_of(path: Path, asked_at: Place, types: Types, problems: Problems) -> li
     except TreeError as error:
         problems.stop(*error.problems[0][:3])
     is_json = ending in (".jsonl", ".ndjson")
-    rows = _json_rows(source, types, problems) if is_json else Sheet(source, types, problems).rows()
+    rows = _json_rows(source, types, problems) if is_json else CsvTable(source, types, problems).rows()
     if not (found := [_item(row, source, line) for line, row in rows]):
         problems.raise_any()
         problems.add(source.place(), "this table has no rows")
@@ -44,14 +44,14 @@ def _json_rows(source: Source, types: Types, problems: Problems) -> Iterator[tup
     for number, line in enumerate(source.text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         try:
             if line.strip():
-                yield number, _as_scenario(json.loads(line, object_pairs_hook=_without_twins), types)
+                yield number, _as_scenario(json.loads(line, object_pairs_hook=_with_unique_keys), types)
         except (ValueError, RecursionError) as error:
             place = source.place(number, getattr(error, "colno", 1))
             hint = 'each line is one object, such as {"inputs": {...}, "outputs": {...}}'
             problems.add(place, f"this line cannot be read: {getattr(error, 'msg', error)}", hint)
 
 
-def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(table := dict(pairs)) < len(pairs):
         raise ValueError("an object has the same key twice")
     return table

@@ -46,11 +46,11 @@ class Values(DataReader):
         if isinstance(item, Mapping) and wanted.fields and not wanted.item:
             # A record may hold more than the tree declares, but not where a default could hide a slip.
             if wanted.fields.keys() - value.keys():
-                self._refuse_strangers(item, self.records.get(wanted.name, wanted))
+                self._refuse_unknown_fields(item, self.records.get(wanted.name, wanted))
             return self.defaults.get(wanted.name, {}) | value
         return value
 
-    def _refuse_strangers(self, record: Mapping, wanted: Type) -> None:
+    def _refuse_unknown_fields(self, record: Mapping, wanted: Type) -> None:
         for name, key in record.keys.items():
             if name not in (fields := wanted.fields or {}):
                 message = f"{wanted.name or 'this record'} has no field '{name}'"

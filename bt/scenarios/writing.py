@@ -22,7 +22,7 @@ def scenario_text(ticks: Sequence[Tick], tree: str) -> str:
     return _text({"name": f"{last.agent} at tick {last.number}", "about": about}, steps, last, tree)
 
 
-def story_text(ticks: Sequence[Tick], tree: str, name: str, unchecked: int = 0) -> str:
+def steps_text(ticks: Sequence[Tick], tree: str, name: str, unchecked: int = 0) -> str:
     """A scenario that expects each tick, but for the first few, to go as it did. Ticks with no news are one step."""
     steps: list[dict[str, Any]] = []
     for index, tick in enumerate(ticks):
@@ -134,9 +134,9 @@ def _outcome(tick: Tick) -> dict[str, Any]:
     return {
         **_filled(ran=list(dict.fromkeys(names))),
         "status": plan.status.name.lower(),
-        "commands": list(map(_order, plan.commands)),
+        "commands": list(map(_call, plan.commands)),
         **_filled(
-            cancelled=list(map(_order, plan.cancelled)),
+            cancelled=list(map(_call, plan.cancelled)),
             sent=_sent(tick),
             says=plan.says,
             blackboard=_changes(tick.memory_before, tick.memory),
@@ -145,7 +145,7 @@ def _outcome(tick: Tick) -> dict[str, Any]:
     }
 
 
-def _order(command: Command) -> Any:
+def _call(command: Command) -> Any:
     return {command.name: command.args} if command.args else command.name
 
 

@@ -140,7 +140,7 @@ class Server:
         if request.save:
             reply["save"] = self._save(name)
         if name is not None and request.close:
-            reply["closed"] = self._disband(name)
+            reply["closed"] = self._close_team(name)
 
     def _draw(self, request: Request) -> None:
         if request.now is None:
@@ -163,10 +163,10 @@ class Server:
             reply["closed"] = _close(former)
         else:
             team, lost = self.roster.restored_team(saved)
-            reply["closed"], reply["restored"] = self._disband(name), str(lost)
+            reply["closed"], reply["restored"] = self._close_team(name), str(lost)
             self.roster.teams[name] = team
 
-    def _disband(self, team: TeamName) -> list[Reply]:
+    def _close_team(self, team: TeamName) -> list[Reply]:
         members = self.roster.members
         self.roster.teams.pop(team, None)
         return _close([members.pop(name).agent for name in list(members) if members[name].team == team])

@@ -7,7 +7,7 @@ from bt.debug.sandbox import Sandbox
 from bt.errors import Error
 from bt.language.file_kinds import sort_of, yaml_files
 from bt.language.source import SHIPPED
-from bt.scenarios.capture import story
+from bt.scenarios.capture import passing_scenario
 from bt.scenarios.reading import read_suite
 from bt.scenarios.running import Runner
 
@@ -146,7 +146,7 @@ def test_what_happened_becomes_a_scenario_that_notices_an_edit(box, tmp_path):
     box.answer("ada", 1, "done")
     box.step()
     path = tmp_path / "guard.test.yaml"
-    path.write_text(story(box.recording.agent("ada"), "guard.yaml", "Rests, then fights"))
+    path.write_text(passing_scenario(box.recording.agent("ada"), "guard.yaml", "Rests, then fights"))
 
     def passes():
         runner = Runner(read_suite(path))
@@ -169,7 +169,9 @@ def test_what_happened_is_kept_though_the_tree_was_edited_in_the_middle_of_a_com
     assert box.reload().changed
     for _ in range(steps):
         box.step(done_after=2)
-    (path := tmp_path / "guard.test.yaml").write_text(story(box.recording.agent("ada"), "guard.yaml", "Fights"))
+    (path := tmp_path / "guard.test.yaml").write_text(
+        passing_scenario(box.recording.agent("ada"), "guard.yaml", "Fights")
+    )
     runner = Runner(read_suite(path))
     assert runner.run(runner.suite.scenarios[0]).passed
     assert "Fight" in path.read_text().partition("ran:")[2]

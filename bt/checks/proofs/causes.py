@@ -11,10 +11,10 @@ from bt.text import listing
 
 def cause_of(node: Node, model: Model, solver: Solver) -> str:
     """The fewest conditions on the way to it that contradict each other, if there is time to find them."""
-    demands, rivals = _demands(node, model)
-    words = {one: f"{'fail' if one in rivals else 'pass'} {_conditions(one)}" for one in demands}
+    requirements, rivals = _requirements(node, model)
+    words = {one: f"{'fail' if one in rivals else 'pass'} {_conditions(one)}" for one in requirements}
     with suppress(OutOfTime):
-        while (blamed := solver.conflict(demands)) is not None:
+        while (blamed := solver.conflict(requirements)) is not None:
             # A higher rung's conditions are named only if it cannot fail in any other way.
             unsure = (model.visits[one] for one in blamed if one in rivals)
             newcomer = model.theory.newcomer
@@ -23,23 +23,23 @@ def cause_of(node: Node, model: Model, solver: Solver) -> str:
                 return f"no inputs {listing(words[one] for one in blamed)}" if blamed else ""
             for rung in wider:
                 rivals.remove(rung.node)
-                demands[rung.node] = rung.status == FAILURE
+                requirements[rung.node] = rung.status == FAILURE
                 words[rung.node] = f"make '{rung.node.label}' (line {rung.node.place.line}) fail"
     return "no inputs get past what comes before it"
 
 
-def _demands(node: Node, model: Model) -> tuple[dict[Node, Formula], set[Node]]:
+def _requirements(node: Node, model: Model) -> tuple[dict[Node, Formula], set[Node]]:
     """What each node on the way asks of the inputs; and which of them are higher rungs, that must not apply."""
-    demands, rivals = dict[Node, Formula](), set[Node]()
+    requirements, rivals = dict[Node, Formula](), set[Node]()
     for one in node.path:
         if in_sequence(one):
-            demands |= {other: model.visits[other].applies for other in earlier_siblings(one)}
+            requirements |= {other: model.visits[other].applies for other in earlier_siblings(one)}
         elif one.parent and one.parent.kind.flow == "fallback":
             higher = {other: model.visits[other].applies for other in earlier_siblings(one)}
-            demands |= {other: negated(applies) for other, applies in higher.items() if applies is not True}
+            requirements |= {other: negated(applies) for other, applies in higher.items() if applies is not True}
             rivals.update(higher)
-        demands[one] = all_of(*model.visits[one].tests)
-    return {one: demand for one, demand in demands.items() if demand is not True}, rivals
+        requirements[one] = all_of(*model.visits[one].tests)
+    return {one: demand for one, demand in requirements.items() if demand is not True}, rivals
 
 
 def earlier_siblings(node: Node) -> list[Node]:

@@ -45,7 +45,9 @@ class Invariants:
             return
         for example in self._attempts(self._assuming(list(self._terms)), self._broken[name]):
             agent = example.agent
-            if self._is_fair(agent, agent.history.tick(0)) and (wrong := complaint(term, agent, agent.history.tick())):
+            if self._began_validly(agent, agent.history.tick(0)) and (
+                wrong := complaint(term, agent, agent.history.tick())
+            ):
                 yield Problem(term.place, f"{question} {wrong}", f"see: {example.command}")
                 return
         yield ProofResult(
@@ -56,7 +58,7 @@ class Invariants:
         yield from self._examples.of(all_of(start, broken))
         yield from LongExamples(self._model, self._examples).of(start, broken)
 
-    def _is_fair(self, agent: Agent, tick: Tick) -> bool:
+    def _began_validly(self, agent: Agent, tick: Tick) -> bool:
         """Whether the tick began with a new agent's memory, or with memory that no invariant rules out."""
         new = all(tick.memory_before[one.name] == one.value for one in self._model.memory if one.home == "blackboard")
         on_memory = (term for term in self._terms.values() if all(one.home == "blackboard" for one in _variables(term)))

@@ -38,12 +38,14 @@ def fixed_answers(definition: Definition) -> Iterator[Finding]:
     for found in uses.values():
         term, _, define = found[0]
         # A subtree or a define is at fault only if it is so at every use.
-        if (answer := _judge(term, estimator)) and all(_judge(one, estimator) == answer for one, _, _ in found[1:]):
+        if (answer := _fixed_answer(term, estimator)) and all(
+            _fixed_answer(one, estimator) == answer for one, _, _ in found[1:]
+        ):
             message = f"'{term.text}' is always {answer[0].replace('zero', '0')}"
             yield Finding(f"always-{answer[0]}", term.place, message, answer[1], [n for _, n, _ in found], define)
 
 
-def _judge(term: Term, estimator: Estimator) -> FixedAnswer | None:
+def _fixed_answer(term: Term, estimator: Estimator) -> FixedAnswer | None:
     if term.op == "//":
         left, right = map(estimator.bounds, term.args)
         zero = 0 <= left.low <= left.high < right.low and left.high > 0

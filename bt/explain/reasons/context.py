@@ -23,7 +23,7 @@ class TickContext:
         """With a `turn`, it leaves out the other turns that a loop gave that node in the tick."""
         self.history, self.tick, self.statuses = history, tick, tick.statuses
         self.visits: defaultdict[Node, list[Visit]] = defaultdict(list)
-        for visit in [*lineage(turn), *(inner for _, inner in turn.within(Visit))] if turn else tick.visits:
+        for visit in [*path_to(turn), *(inner for _, inner in turn.within(Visit))] if turn else tick.visits:
             self.visits[visit.node].append(visit)
         self.halters = {halted.node: visit for visit, halted in tick.events(Halted)}
         self._entries: dict[Visit, list[tuple[int, Visit]]] = {}
@@ -78,9 +78,9 @@ def matters(tick: Tick, command: Command, issuer: Node, issued_at: int) -> bool:
     return any(awaiting.command.id == command.id for _, awaiting in tick.events(Awaiting))
 
 
-def lineage(visit: Visit) -> list[Visit]:
+def path_to(visit: Visit) -> list[Visit]:
     """From the root's visit down to this one."""
-    return [*lineage(visit.parent), visit] if visit.parent else [visit]
+    return [*path_to(visit.parent), visit] if visit.parent else [visit]
 
 
 @lru_cache(128)

@@ -9,8 +9,8 @@ from bt.explain.reasons.context import (
     best_known,
     has_failed,
     held,
-    lineage,
     on_entry,
+    path_to,
     progress,
     refusal,
     tests,
@@ -42,13 +42,13 @@ def ran(context: TickContext, visit: Visit) -> tuple[NodeResult, list[Reason]]:
         earlier = replace(visit, steps=visit.steps[: visit.steps.index(failures[0])])
         reasons += cause(earlier, "it tried again at once: the attempt before failed")
     reasons += passed_over(context, visit)
-    for step in lineage(visit):
+    for step in path_to(visit):
         if step.node.held_by and (owner := step.node.parent):
             how = "was halted" if owner in context.halters else "ended"
             reasons.append(sentence(f"{called(owner)} {how}, so its '{step.node.held_by.key}' ran", owner.place))
         if step.parent and step.parent.node.kind.loops and (item := context.item_of(step)):
             reasons.append(sentence(f"{called(step.parent.node)} had come to {item.text}", step.parent.node.place))
-        reasons += admission(context, step, in_full=step in (visit, visit.parent))
+        reasons += entry_reasons(context, step, in_full=step in (visit, visit.parent))
     if node.subtree:
         reasons += inside(context, visit)
     return "running" if visit.status is Status.RUNNING else "succeeded", reasons + _effects(context, visit)
@@ -65,7 +65,7 @@ def state(context: TickContext, visit: Visit) -> str:
     return f"has been running since {'' if start.started else 'before '}tick {number}"
 
 
-def admission(context: TickContext, visit: Visit, *, in_full: bool = False) -> list[Reason]:
+def entry_reasons(context: TickContext, visit: Visit, *, in_full: bool = False) -> list[Reason]:
     """What let the node run. Most tests are made on entry only, and so may lie some ticks back."""
     found: dict[tuple[str, object], Reason] = {}
     for number, one in [*context.entries(visit), (context.tick.number, visit)]:
@@ -99,7 +99,7 @@ def inside(context: TickContext, visit: Visit) -> list[Reason]:
     while waiting and len(reasons) < _INSIDE_SHOWN:
         if has_failed(one := waiting.pop()) is failed and not refusal(one):
             if one.node.kind.flow == "gate" or (not failed and one.node.kind.flow != "test"):
-                reasons += admission(context, one, in_full=True)
+                reasons += entry_reasons(context, one, in_full=True)
             waiting += one.children[::-1]
     return reasons
 
@@ -133,5 +133,5 @@ def _effects(context: TickContext, visit: Visit) -> list[Reason]:
 
 def winning(context: TickContext, visit: Visit) -> list[Reason]:
     """What let a rival run, from its own node down to the one by which it is known."""
-    steps = lineage(best_known(visit))
-    return [reason for step in steps[steps.index(visit) :] for reason in admission(context, step)]
+    steps = path_to(best_known(visit))
+    return [reason for step in steps[steps.index(visit) :] for reason in entry_reasons(context, step)]

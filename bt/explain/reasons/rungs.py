@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from py_trees.common import Status
 
-from bt.explain.reasons.context import CHOOSING, TickContext, best_known, has_failed, lineage, refusal
+from bt.explain.reasons.context import CHOOSING, TickContext, best_known, has_failed, path_to, refusal
 from bt.explain.reasons.failed import cause, verb
 from bt.explain.reasons.tables import scores_of
 from bt.explain.reasons.words import Reason, called, sentence, some
@@ -18,10 +18,10 @@ _OPTIONS_SHOWN = 4
 def passed_over(context: TickContext, visit: Visit) -> list[Reason]:
     """A line for each, from the last tick in which it was tried."""
     now = context.tick.number
-    if not (losers := [loser for step in lineage(visit) for loser in _tried_before(context, step)]):
+    if not (losers := [loser for step in path_to(visit) for loser in _tried_before(context, step)]):
         return []
     start, entry = context.start(visit)
-    at_start = [other.node for step in lineage(entry) for other in _earlier_siblings(step)]
+    at_start = [other.node for step in path_to(entry) for other in _earlier_siblings(step)]
     dated = entry.started and entry is not visit and at_start == [loser.node for _, loser in losers]
     lines = [
         (_ruled_out(loser).after(f"At tick {number}, ") if dated or number != now else _ruled_out(loser)).text
@@ -73,7 +73,7 @@ def _dead_ends(visit: Visit) -> Iterator[Visit]:
 
 
 def _nearest_name(end: Visit, top: Visit) -> str:
-    below = lineage(end)[len(lineage(top)) :]
+    below = path_to(end)[len(path_to(top)) :]
     return called(next((one.node for one in reversed(below) if one.node.name), end.node))
 
 

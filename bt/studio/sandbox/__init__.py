@@ -19,7 +19,7 @@ from bt.language.source import name_from
 from bt.replay.tick import Tick
 from bt.review.web.model import Json
 from bt.runtime.tree import load_definition
-from bt.scenarios.capture import story
+from bt.scenarios.capture import passing_scenario
 from bt.studio.features import route
 from bt.studio.project import SHIPPED, Project
 from bt.studio.sandbox.coverage import run_scenarios
@@ -128,7 +128,7 @@ class Sandboxes(Watch):
             raise Error(f"{unit} has not decided anything with this tree yet; take a step first")
         load_definition(tree)  # a scenario has no stand-ins for the game's actions
         folder = project.root if tree.is_relative_to(SHIPPED) else tree.parent
-        text = story(box.recording.agent(unit), name_from(folder, tree), name)
+        text = passing_scenario(box.recording.agent(unit), name_from(folder, tree), name)
         stem = tree.stem + "." + (re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:40] or "scenario")
         with project.writing:
             paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.test.yaml" for number in count(1))

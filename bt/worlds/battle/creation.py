@@ -20,14 +20,14 @@ def add_fleet(state: State, side: str, given: FixedTraits, screen: list[str], *,
     def place(x: float, y: float) -> Point:
         return Point(rules.WIDTH - 1 - x if mirrored else x, y)
 
-    def appoint(title: str, role: str, superior: str | None) -> str:
+    def add_commander(title: str, role: str, superior: str | None) -> str:
         fleet.commanders.append(Commander(f"{side}-{title}", role, superior, _traits(random, given)))
         return fleet.commanders[-1].id
 
     fleet = state.fleets[side] = Fleet(place(rules.PLANET_INSET, state.height / 2), [])
-    admiral = appoint("admiral", "admiral", appoint("leader", "leader", None) if led else None)
+    admiral = add_commander("admiral", "admiral", add_commander("leader", "leader", None) if led else None)
     for lane in range(state.height // rules.LANE):
-        commodore = appoint(f"commodore-{lane + 1}", "commodore", admiral)
+        commodore = add_commander(f"commodore-{lane + 1}", "commodore", admiral)
         kinds = [*rules.CORES[lane % len(rules.CORES)], *screen]
         for number, kind in enumerate(kinds):
             angle, radius = tau * number / len(kinds), _START_RADIUS if number else 0
