@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 
+from bt.hints import Fix, suggest
 from bt.plan import Plan
-from bt.text import Fix, printable, suggest
+from bt.text import printable
 
 
 class Error(Exception):

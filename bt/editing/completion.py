@@ -21,6 +21,7 @@ from bt.editing.splices import Splice
 from bt.editing.uses import indexes
 from bt.editing.workspace import Survey, Workspace
 from bt.errors import TreeError
+from bt.hints import CHOICES
 from bt.language.definition import Node
 from bt.language.document import Mapping, Wording
 from bt.language.expressions.checker import check
@@ -32,7 +33,7 @@ from bt.language.problems import Problems
 from bt.language.source import SHIPPED
 from bt.language.types import ANY, Type
 from bt.runtime.registry import vocabulary
-from bt.text import CHOICES, brief
+from bt.text import brief
 
 _WORD = "qqcursorqq"
 

@@ -11,11 +11,11 @@ from bt.editing import layout
 from bt.editing.layout import Address, column, entries, in_flow, indented, is_block, item_at, read, spelt
 from bt.editing.splices import EditError
 from bt.errors import TreeError
+from bt.hints import suggest
 from bt.language.definition import Part
 from bt.language.document import Item, Items, Mapping, Scalar, is_empty, plain
 from bt.language.files import TOP_LEVEL
 from bt.runtime.registry import vocabulary
-from bt.text import suggest
 
 _STEP = 2
 _COMMENTS = re.compile(r"(?:#.*\n)*")

@@ -18,6 +18,7 @@ from bt.editing import layout
 from bt.editing.mending import mend
 from bt.editing.splices import Changes, apply, whole_word
 from bt.errors import Place, Problem, TreeError
+from bt.hints import nearest
 from bt.language.definition import Definition, Node
 from bt.language.document import Item, Mapping, Position, Scalar, Wording, is_empty
 from bt.language.expressions.scope import Checked
@@ -32,7 +33,6 @@ from bt.language.subtrees import Subtrees
 from bt.matches.files import MATCH
 from bt.runtime.registry import vocabulary
 from bt.scenarios.suite import FILE
-from bt.text import nearest
 
 
 class Span(NamedTuple):

@@ -5,9 +5,10 @@ from contextlib import suppress
 from enum import Enum
 from typing import Any
 
+from bt.hints import nearest
 from bt.language.types import INT, NUMBER, TEXT
 from bt.language.values import MISSING, Misfit, convert, convert_key, field_of
-from bt.text import brief, listing, nearest
+from bt.text import brief, listing
 
 _LAST_ID = 10**18 - 1
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping as Table
 from dataclasses import dataclass, field
 from typing import Any
 
+from bt.hints import fix, suggest
 from bt.language import limits
 from bt.language.document import Item, Items, Mapping, Scalar, as_text, is_empty, quoted
 from bt.language.parser import parse
@@ -13,7 +14,6 @@ from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.types import ANY, TEXT, Type
 from bt.language.values import convert
-from bt.text import fix, suggest
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None, "~": None, "": None}
 YES_AND_NO = {"yes": "true", "on": "true", "no": "false", "off": "false"}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from bt.errors import Place
+from bt.hints import suggest
 from bt.language.data import DataReader
 from bt.language.document import Scalar, as_mapping
 from bt.language.files import Entry, File
@@ -13,7 +14,6 @@ from bt.language.problems import Problems
 from bt.language.typenames import TypeReader
 from bt.language.types import ANY, NUMBER, TEXT, Type, type_of, widen
 from bt.language.values import Misfit, convert
-from bt.text import suggest
 
 Home = Literal["constants", "inputs", "blackboard", "team", "let", "node", "expression"]
 """Where a variable lives: in a section, in a node (`let` ones are writable), or inside one expression."""

@@ -9,13 +9,14 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from bt.errors import NotFoundError, Place, Problem
+from bt.hints import offer
 from bt.language import document
 from bt.language.declarations import Declarations, Variable
 from bt.language.endings import FAILS, FAILS_LATER, SUCCEEDS, SUCCEEDS_LATER, End, Ends, in_turn
 from bt.language.expressions.terms import Term
 from bt.language.files import Entry, File
 from bt.language.ranges import Range
-from bt.text import offer, shorten
+from bt.text import shorten
 
 P = TypeVar("P", bound="Part")
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bt.errors import Place
+from bt.hints import fix, suggest
 from bt.language.problems import Problems
 from bt.language.slips import COMMENT, key_hint
 from bt.language.source import Source
-from bt.text import fix, shorten, suggest
+from bt.text import shorten
 
 Position = tuple[int, int]
 """A line and a column, each from 1."""

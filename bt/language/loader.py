@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from bt.hints import nearest, suggest
 from bt.language.declarations import Variable, declare
 from bt.language.definition import Definition, Node
 from bt.language.document import as_text
@@ -21,7 +22,6 @@ from bt.language.source import Source
 from bt.language.subtrees import Subtrees
 from bt.language.types import ANY, BOOL
 from bt.language.vocabulary import Vocabulary
-from bt.text import nearest, suggest
 
 
 class Loaded(NamedTuple):

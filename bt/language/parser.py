@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import yaml
 
 from bt.errors import Place
+from bt.hints import fix
 from bt.language import limits
 from bt.language.document import Item, Items, Mapping, Scalar, requote
 from bt.language.problems import Problems
 from bt.language.slips import line_slip
 from bt.language.source import Source
-from bt.text import fix
 
 _ODD_SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000\ufeff]"
 _ODD_LAYOUT = re.compile(rf"[ -]*(?:\w+: ?)?(?P<space>{_ODD_SPACE})(?:[ -]|{_ODD_SPACE})*")

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from bt.hints import suggest
 from bt.language.data import DataReader
 from bt.language.declarations import Declarations, loose_type
 from bt.language.document import Item, Items, Mapping, Scalar, as_mapping, describe
@@ -15,7 +16,6 @@ from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.values import Misfit, convert
-from bt.text import suggest
 
 _SPAN = re.compile(r"(?:from )?(\S+?)(?: to | ?\.\. ?)(\S+)(?: by (\S+))?", re.IGNORECASE)
 _FORMS = "write '100 to 500', '100 to 500 by 50', or a list of values such as [near, far]"

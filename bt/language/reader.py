@@ -6,6 +6,7 @@ from collections.abc import Mapping as Table
 from dataclasses import dataclass, field, replace
 
 from bt.errors import Place
+from bt.hints import nearest, suggest
 from bt.language.declarations import Home, Variable
 from bt.language.definition import Field, Node, Part
 from bt.language.document import (
@@ -33,7 +34,7 @@ from bt.language.slips import key_hint
 from bt.language.subtrees import Subtrees
 from bt.language.types import ANY, BOOL, LIST, Type
 from bt.language.vocabulary import Vocabulary
-from bt.text import exact, listing, nearest, show, suggest
+from bt.text import exact, listing, show
 
 _ONE_KIND = "a node needs one kind, such as 'command:', 'sequence:' or 'selector:'"
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

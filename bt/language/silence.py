@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from bt.errors import Place, Problem
+from bt.hints import suggest
 from bt.language.definition import Definition, Node
 from bt.language.document import Scalar, as_mapping, as_text
 from bt.language.findings import CODES, MATCH_CODES, PROVED_CODES, Finding
 from bt.language.problems import Problems
-from bt.text import suggest
 
 _KNOWN = CODES | PROVED_CODES | MATCH_CODES
 

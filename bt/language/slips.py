@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bt.text import fix
+from bt.hints import fix
 
 COMMENT = "a comment starts with two spaces and '# '"
 

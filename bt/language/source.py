@@ -12,8 +12,8 @@ from pathlib import Path
 import yaml
 
 from bt.errors import Place, Problem, TreeError
+from bt.hints import suggest
 from bt.language import limits
-from bt.text import suggest
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 SHIPPED = _PACKAGE / "trees" if (_PACKAGE / "trees").is_dir() else _PACKAGE.parent / "trees"

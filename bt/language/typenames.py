@@ -4,13 +4,13 @@ import re
 import unicodedata
 from dataclasses import replace
 
+from bt.hints import suggest
 from bt.language import limits
 from bt.language.comments import comment_on
 from bt.language.document import Item, Items, Mapping, as_items, as_text
 from bt.language.files import Entry, check_name
 from bt.language.problems import Problems
 from bt.language.types import ANY, BOOL, INT, NUMBER, TEXT, Type, list_of
-from bt.text import suggest
 
 _BUILT_IN = {"number": NUMBER, "int": INT, "bool": BOOL, "text": TEXT, "any": ANY}
 _FROM_ELSEWHERE = {"float": "number", "str": "text", "string": "text", "boolean": "bool", "integer": "int"}

@@ -11,9 +11,10 @@ from collections.abc import Iterable, Mapping
 from itertools import count, repeat
 from typing import Any
 
+from bt.hints import suggest
 from bt.language import limits
 from bt.language.types import ANY, Type
-from bt.text import brief, exact, is_unicode, suggest
+from bt.text import brief, exact, is_unicode
 
 MISSING: Any = object()
 _FORMS = {str: "text", bool: "bool", int: "number", float: "number", list: "list", dict: "table"}

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from bt.errors import Error
+from bt.hints import suggest
 from bt.matches.places import bad_value, entries, of_side, unknown_key
 from bt.matches.setup import Setup
 from bt.matches.world import World
-from bt.text import suggest
 
 WorldFactory = Callable[..., World]
 

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bt.errors import Place, Problem, TreeError
+from bt.hints import suggest
 from bt.language.data import DataReader
 from bt.language.document import Item, Mapping, Scalar, as_mapping, as_text, check_keys, describe
 from bt.language.parser import parse
@@ -16,7 +17,6 @@ from bt.language.problems import Problems
 from bt.language.ranges import read_ranges
 from bt.language.source import SHIPPED, is_file, read_source
 from bt.matches.setup import MAX_EVERY, Role, Setup, Side, find_tree
-from bt.text import suggest
 
 MATCHES = SHIPPED / "matches"
 MAX_CHAIN = 20

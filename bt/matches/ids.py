@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from bt.errors import Place
+from bt.hints import nearest, suggest
 from bt.language.bindings import Bindings, whole_terms
 from bt.language.definition import Definition
 from bt.language.document import scalars
 from bt.language.expressions.terms import Term
 from bt.language.findings import Finding
 from bt.matches.world import Ids
-from bt.text import nearest, suggest
 
 _Value = tuple[Any, Term]
 """With the literal or the constant that it is, or is a part of."""

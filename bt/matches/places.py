@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bt.errors import Error, Problem, TreeError, unknown
+from bt.hints import suggest
 from bt.language.data import DataReader
 from bt.language.document import Item, Mapping, Scalar
 from bt.language.parser import parse
@@ -11,7 +12,6 @@ from bt.language.problems import Problems
 from bt.language.source import is_file, read_source
 from bt.matches.reloading import short_path
 from bt.matches.setup import Setup
-from bt.text import suggest
 
 
 def entries(setup: Setup, *path: str) -> Iterator[tuple[Scalar, Item]]:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from bt.errors import Place, Problem, TreeError
+from bt.hints import suggest
 from bt.language.declarations import Declarations, declare
 from bt.language.definition import Definition
 from bt.language.document import Item
@@ -20,7 +21,7 @@ from bt.language.types import Type
 from bt.matches.ids import unknown_ids
 from bt.matches.reloading import Trees, short_path
 from bt.matches.world import END_TURN, Ids
-from bt.text import listing, suggest
+from bt.text import listing
 
 
 class Roles:

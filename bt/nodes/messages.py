@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bt.hints import suggest
 from bt.language.document import Item, as_text
 from bt.language.reader import NodeReader
 from bt.language.types import ANY, Type
@@ -11,7 +12,7 @@ from bt.lowering.code import lines
 from bt.lowering.events import Received
 from bt.state.agent_state import AgentState
 from bt.state.mailboxes import Channel
-from bt.text import calls, listing, suggest
+from bt.text import calls, listing
 
 
 def read_subject(node: NodeReader, item: Item) -> Type:

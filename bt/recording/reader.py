@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from bt.errors import NotFoundError
+from bt.hints import offer
 from bt.language.definition import Definition
 from bt.matches.reports import Summary
 from bt.matches.world import Cell, Piece
@@ -15,7 +16,6 @@ from bt.recording.lives import Life, note_on
 from bt.recording.maps import map_at, whole_layers
 from bt.recording.trees import RecordedTree
 from bt.replay.page import RULES
-from bt.text import offer
 
 
 class Recording:

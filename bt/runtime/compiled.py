@@ -8,12 +8,12 @@ from bt.engines.halting import Halter
 from bt.engines.inputs import Inputs
 from bt.engines.py_trees_engine import Template
 from bt.errors import Error
+from bt.hints import suggest
 from bt.language.definition import Definition
 from bt.lowering.builder import Builder
 from bt.lowering.program import Program
 from bt.replay.replayer import Replayer
 from bt.runtime.stable_keys import StableKeys
-from bt.text import suggest
 
 Engine = Literal["py_trees", "fused"]
 ENGINES: tuple[Engine, ...] = ("py_trees", "fused")

@@ -9,13 +9,13 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from bt.errors import TreeError
+from bt.hints import suggest
 from bt.language.document import Item, Items, Mapping, Scalar
 from bt.language.parser import parse
 from bt.language.problems import Problems
 from bt.language.source import Source
 from bt.language.types import ANY, NUMBER, TEXT, Type
 from bt.scenarios.suite import EXPECT
-from bt.text import suggest
 
 _TITLE_ROWS = 20
 _OF_THE_SCENARIO = {"name": TEXT, "about": TEXT, "agent": ANY, "claims": ANY}

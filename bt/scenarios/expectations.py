@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from bt.errors import Error, NotFoundError, TreeError
 from bt.explain.conditions import Condition
+from bt.hints import suggest
 from bt.language.definition import Definition, Node
 from bt.language.document import Item, Mapping, Scalar, as_mapping, as_text, check_keys, is_empty
 from bt.language.types import ANY, Type
 from bt.scenarios.messages import read_sent
 from bt.scenarios.suite import EXPECT, STATUSES, Call, Expectation
 from bt.scenarios.values import Values, listed
-from bt.text import suggest
 
 
 class ExpectationReader:

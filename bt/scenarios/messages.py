@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from collections.abc import Mapping as Table
 
+from bt.hints import suggest
 from bt.language.document import Item, Mapping, as_mapping
 from bt.language.types import ANY, Type
 from bt.scenarios.suite import Call
 from bt.scenarios.values import Values, changed, listed
 from bt.state.mailboxes import AgentId, Channel, Mailboxes, Message
-from bt.text import suggest
 
 _NAMELESS_SENDER = "another agent"
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from bt.errors import Place
+from bt.hints import suggest
 from bt.language.declarations import loose_type
 from bt.language.definition import Definition
 from bt.language.document import Item, Mapping, Scalar, as_items, as_mapping, as_text, check_keys, describe
@@ -22,7 +23,7 @@ from bt.scenarios.suite import FILE, SCENARIO, TICK, GivenResult, Scenario, Spot
 from bt.scenarios.tables import rows_of
 from bt.scenarios.values import Values, changed, listed
 from bt.state.mailboxes import Channel
-from bt.text import listing, suggest
+from bt.text import listing
 
 _COUNT = Type("int", low=0)
 _MOST_REPEATS = 10_000

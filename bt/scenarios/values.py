@@ -5,6 +5,7 @@ from collections.abc import Mapping as Table
 from dataclasses import dataclass, field
 from typing import Any
 
+from bt.hints import suggest
 from bt.language.data import DataReader
 from bt.language.declarations import Declarations
 from bt.language.document import Item, Items, Mapping, Scalar, as_mapping
@@ -12,7 +13,6 @@ from bt.language.problems import Problems
 from bt.language.types import ANY, Type
 from bt.language.values import MISSING, Misfit, convert
 from bt.scenarios.suite import Key
-from bt.text import suggest
 
 
 @dataclass(eq=False, slots=True)

@@ -6,12 +6,13 @@ from sys import getrefcount
 from typing import Any
 
 from bt.errors import Error
+from bt.hints import suggest
 from bt.language.types import ANY, Type
 from bt.language.values import MISSING, Misfit, convert, convert_key, copied
 from bt.state.changes import Path, path_name, with_entry
 from bt.state.tables import Edited
 from bt.state.tracked import Tracked, TrackedTable, Views, detach, is_edited, settle, tracked
-from bt.text import brief, suggest
+from bt.text import brief
 
 NO_LOCK: AbstractContextManager[Any] = nullcontext()
 

@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from bt.errors import Error, NotFoundError, Problem, TreeError
+from bt.hints import suggest
 from bt.matches import Match, Setup, load_setup
 from bt.matches.building import WorldFactory, check_roles, takes_setting, world_arguments
 from bt.matches.places import entries
@@ -15,7 +16,6 @@ from bt.matches.saves import SavedMatch, read_save, unsaveable
 from bt.matches.trees import load_trees
 from bt.matches.world import Saveable
 from bt.runtime.tree import Tree
-from bt.text import suggest
 from bt.worlds.program.process import STALL_SECONDS, Program
 from bt.worlds.program.world import world_of
 from bt.worlds.saving import ResumedMatch

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from bt.checks.warnings.arithmetic import terms_in
+from bt.hints import fix
 from bt.language.bindings import Bindings
 from bt.language.definition import Definition, Node
 from bt.language.expressions.functions import BEST
 from bt.language.expressions.terms import Term
 from bt.language.findings import Finding
-from bt.text import fix, show
+from bt.text import show
 
 _ORDERING = ("sorted", "min", "max")
 _SCORES = ("best", "lowest")

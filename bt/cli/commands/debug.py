@@ -12,7 +12,7 @@ import click
 from bt.cli import options
 from bt.cli.extras import require
 from bt.errors import Error
-from bt.text import nearest, suggest
+from bt.hints import nearest, suggest
 
 
 @click.command()

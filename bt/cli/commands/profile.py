@@ -10,7 +10,8 @@ from bt.cli import options
 from bt.cli.commands.render import output_option
 from bt.cli.output import console, plain, playing, print_json, say, surveying
 from bt.cli.wrong_file import expecting
-from bt.text import counted, offer
+from bt.hints import offer
+from bt.text import counted
 
 if TYPE_CHECKING:
     from bt.profiling import TreeProfile

@@ -4,12 +4,12 @@ import ast
 from abc import ABC, abstractmethod
 from typing import Any
 
+from bt.hints import suggest
 from bt.language import limits
 from bt.language.document import Wording
 from bt.language.expressions.scope import Scope
 from bt.language.expressions.terms import Term
 from bt.language.types import ANY, Type, type_of
-from bt.text import suggest
 
 
 class BaseChecker(ABC):

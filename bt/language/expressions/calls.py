@@ -4,6 +4,7 @@ import ast
 from dataclasses import replace
 from typing import NamedTuple
 
+from bt.hints import suggest
 from bt.language.declarations import Variable
 from bt.language.expressions.base_checker import BaseChecker
 from bt.language.expressions.curves import check_points, checked_curve
@@ -12,7 +13,7 @@ from bt.language.expressions.syntax import wording_of
 from bt.language.expressions.terms import Term, Unfolded
 from bt.language.files import Entry
 from bt.language.types import ANY, BOOL, NUMBER, Type
-from bt.text import counted, listing, suggest
+from bt.text import counted, listing
 
 
 class Called(NamedTuple):

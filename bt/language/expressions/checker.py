@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from bt.hints import suggest
 from bt.language import limits
 from bt.language.declarations import Variable
 from bt.language.document import Wording
@@ -16,7 +17,7 @@ from bt.language.expressions.syntax import parse_expression
 from bt.language.expressions.terms import Clause, Term
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of, table_of
 from bt.language.values import convert
-from bt.text import is_unicode, suggest
+from bt.text import is_unicode
 
 _ARITHMETIC = {
     ast.Add: "+",

@@ -3,6 +3,7 @@
 import ast
 import re
 
+from bt.hints import fix
 from bt.language.document import Wording
 from bt.language.expressions import calls
 from bt.language.expressions.checker import Checker, fit
@@ -12,7 +13,6 @@ from bt.language.expressions.syntax import parse_expression
 from bt.language.expressions.terms import Term
 from bt.language.problems import Problems
 from bt.language.types import NUMBER
-from bt.text import fix
 
 
 def check_duration(wording: Wording, scope: Scope, what: str) -> Term:

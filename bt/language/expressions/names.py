@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 
+from bt.hints import fix, nearest, suggest
 from bt.language.data import YES_AND_NO
 from bt.language.document import Scalar, scalars
 from bt.language.expressions import calls
@@ -14,7 +15,6 @@ from bt.language.expressions.syntax import FREE_TEXT
 from bt.language.expressions.terms import Term
 from bt.language.slips import COMMENT
 from bt.language.types import ANY, BOOL, NUMBER, Type, list_of
-from bt.text import fix, nearest, suggest
 
 _VALUES = {"true": True, "false": False, "none": None, "pi": math.pi}
 _AS_YAML = {"TRUE": True, "FALSE": False, "null": None, "Null": None, "NULL": None}

@@ -6,12 +6,12 @@ import unicodedata
 import warnings
 from functools import lru_cache
 
+from bt.hints import fix
 from bt.language import limits
 from bt.language.data import nearly_a_number
 from bt.language.document import Item, Items, Mapping, Scalar, Wording, is_empty, requote, warn_of_comment
 from bt.language.problems import Problems
 from bt.language.slips import COMMENT
-from bt.text import fix
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"

@@ -2,6 +2,7 @@ import re
 from collections.abc import Mapping
 
 from bt import plan
+from bt.hints import fix, suggest
 from bt.language.definition import CommandCall, Field, Flow
 from bt.language.endings import FAILS_LATER, SUCCEEDS, SUCCEEDS_LATER, Ends
 from bt.language.expressions.terms import Term
@@ -12,7 +13,6 @@ from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
 from bt.lowering.events import Awaiting, Cancelled, Issued
 from bt.lowering.prover import Formula, Prover
 from bt.lowering.shapes import Shape, Slot
-from bt.text import fix, suggest
 
 
 class Command(Kind):

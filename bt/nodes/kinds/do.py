@@ -3,13 +3,13 @@ from typing import Any
 
 from bt.actions.action import Action, async_hook, is_async
 from bt.actions.runner import ActionNode, apply, halt, is_answered, resume, start
+from bt.hints import suggest
 from bt.language.definition import Field
 from bt.language.reader import NodeReader
 from bt.language.types import ANY
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.shapes import Shape
 from bt.nodes.kinds.command import table_for_game
-from bt.text import suggest
 
 
 class Do(Kind):

@@ -2,6 +2,7 @@ import re
 import unicodedata
 from typing import Any, NamedTuple
 
+from bt.hints import fix, suggest
 from bt.language.declarations import Variable
 from bt.language.definition import Field
 from bt.language.document import Item, Scalar, Wording
@@ -18,7 +19,7 @@ from bt.lowering.shapes import Shape
 from bt.lowering.takeover import assigned
 from bt.state.changes import Change, entry, with_entry
 from bt.state.tables import Pending
-from bt.text import as_name, brief, fix, suggest
+from bt.text import as_name, brief
 
 
 class Assignment(NamedTuple):

@@ -1,3 +1,4 @@
+from bt.hints import suggest
 from bt.language.declarations import Variable
 from bt.language.definition import Field
 from bt.language.document import Scalar
@@ -8,7 +9,6 @@ from bt.language.types import ANY
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import lines
 from bt.lowering.shapes import Shape
-from bt.text import suggest
 
 
 class Use(Kind):

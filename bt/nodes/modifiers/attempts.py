@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from bt.hints import fix
 from bt.language.document import Scalar
 from bt.language.endings import Ends, delayed
 from bt.language.reader import NodeReader
@@ -10,7 +11,6 @@ from bt.lowering.code import RUNNING, SUCCESS, block, lines
 from bt.lowering.events import Again, Attempt
 from bt.lowering.prover import Formula, Prover
 from bt.lowering.shapes import Shape
-from bt.text import fix
 
 _ENDLESS = ("true", "yes", "on", "always", "forever", "infinite", "infinity", "inf", "endless", "-1")
 

@@ -1,9 +1,9 @@
+from bt.hints import suggest
 from bt.language.declarations import Variable
 from bt.language.definition import Field
 from bt.language.reader import NodeReader
 from bt.language.types import NUMBER
 from bt.lowering.builder import Modifier
-from bt.text import suggest
 
 
 class Wallet(Modifier):

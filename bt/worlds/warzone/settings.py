@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.json import encode
 
-from bt.text import listing, nearest
+from bt.hints import nearest
+from bt.text import listing
 from bt.worlds.warzone.structures import BUILDABLE
 
 OPPONENTS = {
