@@ -31,14 +31,16 @@ def check_now(now: Any) -> Any:
 
 def check_results(results: Any) -> dict[int, str]:
     """A copy of the game's answers. Ids may come as text, as they do in JSON."""
-    if not isinstance(results, Mapping):
+    if type(results) is not dict and not isinstance(results, Mapping):
         raise Misfit("should map command ids to 'done' or 'failed'", "results")
-    return {_command_id(number): _result(result, number) for number, result in results.items()}
+    checked = {}
+    for number, result in results.items():
+        key = number if type(number) is int and abs(number) <= _LAST_ID else _command_id(number)
+        checked[key] = result if type(result) is str and result == "done" else _result(result, number)
+    return checked
 
 
 def _command_id(number: Any) -> int:
-    if type(number) is int and abs(number) <= _LAST_ID:
-        return number
     with suppress(ValueError):
         if abs(whole := int(convert_key(number, INT))) <= _LAST_ID:
             return whole
@@ -46,8 +48,6 @@ def _command_id(number: Any) -> int:
 
 
 def _result(result: Any, number: Any) -> str:
-    if type(result) is str and result == "done":
-        return result
     text: str = convert(result, TEXT, "results") if isinstance(result, str | Enum) else ""
     if text != "done" and text.partition(":")[0] != "failed":
         raise Misfit(f"is '{brief(result)}', not 'done', 'failed' or 'failed: reason'", f"results[{number!r}]")

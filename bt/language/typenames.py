@@ -83,7 +83,7 @@ class TypeReader:
         if name in self._entries:
             return self._record(name, depth + 1)
         if name not in self.enums:
-            known = [*_BUILT_IN, *self.enums, *self._entries, "list[...]"]
+            known = [*_BUILT_IN, *self.enums, *self._entries, "list[...]", "table[..., ...]"]
             hint = suggest(_FROM_ELSEWHERE.get(text, text), known, text)
             self.problems.add(item.place, f"unknown type '{text}'" if text else "a type is missing here", hint)
         return self.enums.get(name, ANY)

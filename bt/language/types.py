@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from math import ceil, floor
 from typing import Literal
 
 from bt.text import listing, show
@@ -53,6 +54,14 @@ class Type:
     @cached_property
     def member_set(self) -> frozenset[str]:
         return frozenset(self.members or ())
+
+    @cached_property
+    def usual_numbers(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """Bounds within which a whole number, and a float, surely fit. Each is of the sort that compares quickest."""
+        low = -9e18 if self.low is None else max(-9e18, min(self.low, 9.1e18))
+        high = 9e18 if self.high is None else min(9e18, max(self.high, -9.1e18))
+        wholes = (ceil(low), floor(high)) if self.form in ("int", "number", "any") else (1, 0)
+        return wholes, (low, high) if self.form in ("number", "any") else (1, 0)
 
     @cached_property
     def open(self) -> bool:

@@ -18,7 +18,6 @@ from bt.text import brief, exact, is_unicode
 
 MISSING: Any = object()
 _FORMS = {str: "text", bool: "bool", int: "number", float: "number", list: "list", dict: "table"}
-_INT = "int", int
 _LARGEST = sys.float_info.max
 WHOLE = 2**63
 """Whole numbers past this lose their last digits, as they would in any game."""
@@ -37,12 +36,7 @@ class Misfit(ValueError):
 
 def convert(value: Any, wanted: Type = ANY, name: str = "", depth: int = 0) -> Any:
     """A checked copy of the value, holding only the declared fields. Raises `Misfit`."""
-    if (
-        type(value) is int
-        and wanted.form in ("number", "int")
-        and wanted.low is wanted.high is None
-        and _is_plain(value)
-    ):
+    if _is_usual(value, wanted):
         return value
     try:
         return _Copier().copy(value, wanted, depth)
@@ -51,24 +45,20 @@ def convert(value: Any, wanted: Type = ANY, name: str = "", depth: int = 0) -> A
 
 
 def copied(value: Any) -> Any:
-    """`convert`, quick for the usual single values."""
-    return value if _is_plain(value) else convert(value)
+    """`convert`, for a value of no declared type."""
+    return value if _is_usual(value) else convert(value)
 
 
-def fitted(value: Any, wanted: Type, name: str) -> Any:
-    """`convert` for plain data, quick for a single value whose type has no limits."""
-    form = _FORMS.get(type(value))
-    is_free = wanted.members is None and wanted.low is None and wanted.high is None
-    if wanted is ANY or (is_free and wanted.scalar and (wanted.form == form or (wanted.form, type(value)) == _INT)):
-        return value
-    return convert(value, wanted, name)
-
-
-def _is_plain(value: Any) -> bool:
-    sort = type(value)
-    if sort is int or sort is float:
-        return -9e18 < value < 9e18 or -WHOLE < value < WHOLE  # type: ignore[no-any-return]
-    return value.isascii() if sort is str else sort is bool or value is None
+def _is_usual(value: Any, wanted: Type = ANY) -> bool:
+    """A quick test that it is a single value, and just as `convert` would leave it."""
+    if (sort := type(value)) is int or sort is float:
+        low, high = wanted.usual_numbers[sort is float]
+        return low <= value <= high  # type: ignore[no-any-return]
+    if sort is str:
+        return value in wanted.member_set if wanted.members else wanted.form in ("text", "any") and value.isascii()
+    if sort is bool:
+        return wanted.form in ("bool", "any")
+    return value is None and (wanted.optional or wanted.form == "any")
 
 
 def field_of(holder: Any, name: str) -> Any:
@@ -93,7 +83,7 @@ class _Copier:
         self.room = limits.VALUE_SIZE
 
     def copy(self, value: Any, wanted: Type, depth: int) -> Any:
-        if wanted is ANY and _is_plain(value):
+        if _is_usual(value, wanted):
             return value
         if value is MISSING:
             raise Misfit("is missing")
@@ -107,7 +97,7 @@ class _Copier:
         if depth >= limits.VALUE_DEPTH:
             raise Misfit(f"is nested deeper than the limit of {limits.VALUE_DEPTH} levels")
         untyped = type(value) is list and form == "list" and wanted.element is ANY
-        if untyped and len(value) <= self.room and all(map(_is_plain, value)):
+        if untyped and len(value) <= self.room and all(map(_is_usual, value)):
             self.room -= len(value)
             return value[:]
         copies, step = {}, "[{}]" if wanted.item or wanted.form == "any" else ".{}"

@@ -1,6 +1,7 @@
 """Checked expressions as Python code."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -16,9 +17,11 @@ from bt.language.values import convert, copied
 from bt.lowering.code import block, lines
 from bt.lowering.repeats import Analysis, Frame
 from bt.lowering.syntax import Compiler
+from bt.lowering.terms import is_float, is_repeatable, is_settled, is_simple, is_tame
 from bt.text import show
 
 _COSTLY = frozenset({"call", "define", "loop"})
+_NAME_OR_NUMBER = re.compile(r"\$?\w+|\([-.\d]+\)")
 
 
 class Emitter:
@@ -95,7 +98,7 @@ class Emitter:
         if not self._frame and term.op not in ("literal", "name"):
             return self._whole(term, self.stored)
         code = self.emit(term)
-        if not (term.type.numeric or term.type.form == "any") or _is_settled(term):
+        if not (term.type.numeric or term.type.form == "any") or is_settled(term):
             return code
         plain = term.type.numeric and not term.type.optional
         return self._finite(code, term.type) if plain else self.call(copied, code)
@@ -142,7 +145,7 @@ class Emitter:
         if term.op == "**":
             return self._power(left, right)
         code = f"({self._number(left)} {term.op} {self._number(right)})"
-        return code if _is_tame(term) else self._finite(code, term.type)
+        return code if is_tame(term) else self._finite(code, term.type)
 
     def _power(self, left: Term, right: Term) -> str:
         """Python's own `**` where it is sure to agree with the checked one."""
@@ -152,10 +155,13 @@ class Emitter:
             bound = min(int(2 ** (52 / whole)), 2**30 - 1) * (1 if exact else 1.0)
             quick = f"{value} * {value}" if exact and whole == 2 else f"{value} ** {exponent}"
             checked = self.call(functions.power, value, exponent)
-            return f"({quick} if {-bound} < ({value} := {base}) < {bound} else {checked})"
+            return f"({quick} if {_between(-bound, value, base, bound)} else {checked})"
+        if type(whole) is float and 1 / 8 < abs(whole) < 10:
+            bound, checked = 2 ** (52 / abs(whole)), self.call(functions.power, value, exponent)
+            return f"({value} ** {exponent} if {_between(1 / bound, value, base, bound)} else {checked})"
         if type(share := left.fixed) is float and 0 < share <= 1:
-            checked = self.call(functions.power, base, value)
-            return f"({base} ** {value} if 0 <= ({value} := {exponent}) < 1_000_000 else {checked})"
+            checked, zero = self.call(functions.power, base, value), 0 if right.type.form == "int" else 0.0
+            return f"({base} ** {value} if {zero} <= ({value} := {exponent}) else {checked})"
         return self.call(functions.power, base, exponent)
 
     def _neg(self, term: Term) -> str:
@@ -178,12 +184,18 @@ class Emitter:
     def _compare(self, term: Term) -> str:
         first, *others = term.args
         for one, other in (*pairwise(term.args), *pairwise(reversed(term.args))):
-            if one.op == "elapsed" and all(map(_is_repeatable, other.walk())):
+            if one.op == "elapsed" and all(map(is_repeatable, other.walk())):
                 self._durations[one] = other
+        if len(others) == 1 and is_float(first) and type(whole := others[0].fixed) is int and abs(whole) < 2**53:
+            return f"({self.emit(first)} {term.value[0]} {self._seen_as_float(others[0], whole)})"
         pairs = (
             f"{op} {self._counted(other, borrowed='in' in op)}" for op, other in zip(term.value, others, strict=True)
         )
         return f"({self.emit(first)} {' '.join(pairs)})"
+
+    def _seen_as_float(self, term: Term, whole: int) -> str:
+        """Python compares two floats several times as fast as a float and a whole number."""
+        return self.emit(term) if self.traced else self.constant(float(whole))
 
     def _field(self, term: Term) -> str:
         return f"{self.emit(term.args[0], borrowed=True)}[{self.constant(term.value)}]"
@@ -244,7 +256,7 @@ class Emitter:
             if function.looks_into and (table := term.args[0].type).form == "table" and not table.optional:
                 return str(inline.format(*arguments))
             if all(argument.type.numeric for argument in term.args):
-                names = [one if one.isidentifier() or one.isdecimal() else self._local() for one in arguments]
+                names = [one if _NAME_OR_NUMBER.fullmatch(one) else self._local() for one in arguments]
                 code = inline.format(*names, run=self.constant(function.run), sqrt=self.constant(math.sqrt))
                 return _given(zip(names, arguments, strict=True), code)
         for position, option in enumerate(options, len(arguments) - len(options)):
@@ -253,7 +265,7 @@ class Emitter:
 
     def _define(self, term: Term) -> str:
         _, parameters, body = term.value
-        if all(map(_is_simple, term.args)):
+        if all(map(is_simple, term.args)):
             self.keepable.update(zip(parameters, list(map(self.emit, term.args)), strict=True))
             self.homes.update(zip(parameters, [self.emit(one, borrowed=True) for one in term.args], strict=True))
             return self.emit(body)
@@ -293,7 +305,7 @@ class Emitter:
             return self.call(functions.finite, code)
         # Python compares quickest with a small whole number, or with a float.
         value, bound = self._local(), 2**30 - 1 if kind.form == "int" else 9e18
-        return f"({value} if {-bound} < ({value} := {code}) < {bound} else {self.call(functions.finite, value)})"
+        return f"({value} if {_between(-bound, value, code, bound)} else {self.call(functions.finite, value)})"
 
     def fresh(self, variable: Variable) -> str:
         self.keepable.pop(variable, None)
@@ -310,38 +322,6 @@ def _given(values: Iterable[tuple[str, str]], code: str) -> str:
     return "(" + "".join(f"({name} := {value}) is ... or " for name, value in values if name != value) + f"({code}))"
 
 
-def _is_settled(term: Term) -> bool:
-    """Whether its value is sure to be plain data, and finite."""
-    match term.op:
-        case "literal" | "name" | "field" | "index" | "now" | "fit":
-            return True
-        case "if":
-            return all(map(_is_settled, term.args[1:]))
-        case "define":
-            return _is_settled(term.value.body)
-        case "call":
-            return term.value.function.keeps_size and all(one.type.numeric and _is_settled(one) for one in term.args)
-        case "*" | "/" | "//" | "**":
-            return term.type.numeric and not _is_tame(term)
-    return False
-
-
-def _is_tame(term: Term) -> bool:
-    """Whether this arithmetic can do without a check of its result."""
-    left, right = term.args
-    scaled = term.op != "**" and (_is_modest(right) or (term.op == "*" and _is_modest(left)))
-    return term.op in ("+", "-", "%") or (scaled and not {left.op, right.op} & {"*", "/", "**"})
-
-
-def _is_modest(term: Term) -> bool:
-    """Whether it is a fixed number that cannot push a sane value out of range."""
-    return isinstance(value := term.fixed, int | float) and 1e-6 <= abs(value) <= 1e6
-
-
-def _is_repeatable(term: Term) -> bool:
-    return term.op not in ("elapsed", "loop") and (term.op != "call" or term.value.function.pure)
-
-
-def _is_simple(term: Term) -> bool:
-    """Whether it costs no more to repeat than to name."""
-    return term.op in ("literal", "name")
+def _between(low: float, variable: str, code: str, high: float) -> str:
+    """A test of the code's value, which it leaves in the variable. A float on the left takes any number at once."""
+    return f"{low} < ({variable} := {code}) and {high} > {variable}"

@@ -6,7 +6,7 @@ from bt.hints import suggest
 from bt.language.document import Item, as_text
 from bt.language.reader import NodeReader
 from bt.language.types import ANY, Type
-from bt.language.values import Misfit, fitted
+from bt.language.values import Misfit, convert
 from bt.lowering.builder import Builder
 from bt.lowering.code import lines
 from bt.lowering.events import Received
@@ -44,14 +44,14 @@ def fetch(b: Builder, into: str, channel: Channel, subject: Type) -> str:
 def _waiting(agent: AgentState, channel: Channel, subject: str, kind: Type) -> list[dict[str, Any]]:
     # The sender's tree may declare the type otherwise, so the fields are checked.
     fields = kind.fields or {}
-    contents = list(agent.team.mailboxes.read(agent.id, channel, subject))
+    contents = agent.team.mailboxes.read(agent.id, channel, subject)
     for position, content in enumerate(contents):
-        for name in fields:
+        for name, field in fields.items():
             if name not in content:
                 missing = [repr(name) for name in fields if name not in content]
                 raise ValueError(f"the {subject} {channel} from {content['sender']} has no {listing(missing, 'or')}")
             try:
-                if (value := fitted(content[name], fields[name], name)) is not content[name]:
+                if field is not ANY and (value := convert(content[name], field, name)) is not content[name]:
                     contents[position] = contents[position] | {name: value}
             except Misfit as misfit:
                 raise ValueError(f"in the {subject} {channel} from {content['sender']}, {misfit}") from None

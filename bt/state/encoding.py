@@ -8,7 +8,7 @@ from msgspec.msgpack import Ext
 from bt.text import is_unicode
 
 _WIDE_NUMBER, _BROKEN_TEXT = range(2)
-_SINGLE = frozenset({str, int, float, bool})
+_SINGLE = frozenset({str, int, float, bool, type(None)})
 
 encode_usual = msgspec.msgpack.Encoder().encode
 UNUSUAL = (OverflowError, UnicodeError)

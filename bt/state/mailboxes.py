@@ -44,7 +44,8 @@ class Mailboxes:
             self._sent.setdefault(sender, set()).add(to)
 
     def read(self, to: AgentId, channel: Channel, subject: str) -> list[dict[str, Any]]:
-        return list(self._boxes.get(to, {}).get((channel, subject), {}).values())
+        box = self._boxes.get(to)
+        return [*contents.values()] if box and (contents := box.get((channel, subject))) else []
 
     def forget(self, who: AgentId) -> None:
         """Drop the messages to and from an agent that is gone."""

@@ -1,7 +1,7 @@
 """`near`, and the index that spares it going through a list that many agents ask about.
 
 A set of items is a whole number with a bit for each, the first item's highest. For each cell along an axis, the index
-has the set of the items up to there. Four such sets give the items in a square of any size, in the list's order.
+has the set of the items before it. Four such sets give the items in a square of any size, in the list's order.
 The cells wrap round, so places far apart may share one, which only costs time.
 """
 
@@ -31,7 +31,7 @@ def _axis(places: list[float], scale: float, cells: int) -> list[int]:
     own, last = [0] * cells, cells - 1
     for place, bit in zip(places, _bits(), strict=False):
         own[floor(place * scale) & last] |= bit
-    return list(accumulate(own + own, xor))
+    return list(accumulate(own + own, xor, initial=0))
 
 
 def _spread(places: list[float]) -> float:
@@ -97,16 +97,16 @@ def near(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
         return _without_grid(items, x, y, radius)
     scale, last, across, down, xs, ys, members, bits = grid
     try:
-        column, row = floor(x * scale) & last, floor(y * scale) & last
-        reach = floor(radius * scale + 1.01)  # rounding must not hide an item
+        reach = (far := radius + 0.0) * scale + 0.01  # rounding must not hide an item
+        column, row, width = floor(x * scale - reach) & last, floor(y * scale - reach) & last, floor(reach + reach) + 2
     except (TypeError, ValueError, OverflowError):
-        reach = 0
-    if not 0 < reach + reach < last:
+        width = 0
+    if not 0 < width < last:
         return _scanned(items, x, y, radius)
-    square = (across[column + reach] ^ across[column + ~reach]) & (down[row + reach] ^ down[row + ~reach])
+    square = (across[column] ^ across[column + width]) & (down[row] ^ down[row + width])
     found = []
     while square:
         square ^= bits[at := square.bit_length()]
-        if hypot(xs[at] - x, ys[at] - y) <= radius:
+        if hypot(xs[at] - x, ys[at] - y) <= far:
             found.append(members[at])
     return found

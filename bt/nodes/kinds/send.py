@@ -7,7 +7,6 @@ from bt.lowering.code import SUCCESS, lines
 from bt.lowering.events import Sent
 from bt.lowering.shapes import Shape
 from bt.nodes.messages import read_subject, worded
-from bt.state.encoding import gist
 from bt.state.mailboxes import AgentId, Channel, Message
 from bt.text import brief
 
@@ -39,13 +38,15 @@ class Send(Kind):
         b.at_end("if $outbox: $agent.team.mailboxes.deliver($outbox)")
         values = {name: b.value(term) for name, term in self.arguments.items()}
         content = "".join(f"{b.constant(name)}: {values.get(name)}, " for name in self.subject.fields or ())
+        varying = {name: term.type for name, term in self.arguments.items() if term.op != "literal"}
+        gists = (b.gist(f"content[{b.constant(name)}]", kind) for name, kind in varying.items())
         to = b.call(_recipients, b.value(self.to))
         return b.leaf(
             lines(
                 f"to = {b.spend(to, _STEPS_A_LETTER)}",
                 f"content = {{{content}'sender': $agent.id}}",
                 f"$outbox += {b.call(self._letters, 'to', 'content')}",
-                b.decide(b.gist("to"), f"*map({b.constant(gist)}, content.values())"),
+                b.decide(b.gist("to"), *gists),
                 b.note(self._sent, "to", "content"),
                 f"r = {SUCCESS}",
             )

@@ -1,0 +1,51 @@
+"""What is known of a term before it runs, which lets its code be shorter."""
+
+from bt.language.expressions.terms import Term
+from bt.language.types import NUMBER
+
+
+def is_float(term: Term) -> bool:
+    """Whether its value is likelier a float than a whole number."""
+    if term.op == "define":
+        return is_float(term.value.body)
+    if term.op == "call":
+        return term.type.form == "number" and (term.value.function.returns is NUMBER or any(map(is_float, term.args)))
+    mixes = term.op in ("+", "-", "*", "**", "neg") and any(map(is_float, term.args))
+    return mixes or term.op == "/" or type(term.fixed) is float
+
+
+def is_settled(term: Term) -> bool:
+    """Whether its value is sure to be plain data, and finite."""
+    match term.op:
+        case "literal" | "name" | "field" | "index" | "now" | "fit":
+            return True
+        case "if":
+            return all(map(is_settled, term.args[1:]))
+        case "define":
+            return is_settled(term.value.body)
+        case "call":
+            return term.value.function.keeps_size and all(one.type.numeric and is_settled(one) for one in term.args)
+        case "*" | "/" | "//" | "**":
+            return term.type.numeric and not is_tame(term)
+    return False
+
+
+def is_tame(term: Term) -> bool:
+    """Whether this arithmetic can do without a check of its result."""
+    left, right = term.args
+    scaled = term.op != "**" and (_is_modest(right) or (term.op == "*" and _is_modest(left)))
+    return term.op in ("+", "-", "%") or (scaled and not {left.op, right.op} & {"*", "/", "**"})
+
+
+def _is_modest(term: Term) -> bool:
+    """Whether it is a fixed number that cannot push a sane value out of range."""
+    return isinstance(value := term.fixed, int | float) and 1e-6 <= abs(value) <= 1e6
+
+
+def is_repeatable(term: Term) -> bool:
+    return term.op not in ("elapsed", "loop") and (term.op != "call" or term.value.function.pure)
+
+
+def is_simple(term: Term) -> bool:
+    """Whether it costs no more to repeat than to name."""
+    return term.op in ("literal", "name")
