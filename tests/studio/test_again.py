@@ -109,5 +109,5 @@ def test_the_extension_of_a_shipped_tree_is_what_is_edited_and_tried(page, studi
     page.get_by_role("tab", name="Watch").click()
     page.get_by_role("button", name="What would change?").click()
     expect(page.locator(".differences button.new")).to_contain_text("Unarmed")
-    page.locator(".right").get_by_role("button", name="Edit").click()
+    page.get_by_role("tab", name="Edit").click()
     expect(page).to_have_url(re.compile("file=my_retreat.yaml"))

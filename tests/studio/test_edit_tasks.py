@@ -141,3 +141,15 @@ def test_a_finger_that_rests_on_a_node_drags_it(page, guard):
     touch("pointermove", "Flee")
     touch("pointerup", "Flee")
     expect(rungs(page)).to_have_text(["Rest", "Flee", "Answer"])
+
+
+@pytest.mark.parametrize("how", ["Extend it", "Copy it"])
+def test_the_first_edit_of_a_shipped_tree_may_be_a_new_constant(page, studio, tmp_path, how):
+    page.goto(studio(tmp_path).address + "#file=shipped:retreat.yaml")
+    page.get_by_role("tab", name="Declarations").click()
+    page.get_by_label("Add to constants").click()
+    page.get_by_role("dialog").get_by_label("Name").fill("FAR")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name=how).click()
+    expect(page.get_by_role("textbox", name="FAR")).to_be_focused()
+    assert "  FAR: 0\n" in (tmp_path / "my_retreat.yaml").read_text()

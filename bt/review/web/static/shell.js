@@ -15,6 +15,7 @@ import { toast } from "./widgets.js";
  * @property {HTMLElement} [dock] along the bottom
  * @property {() => void} show called on entering the mode, and when the file changes while in it
  * @property {() => void} [hide] called on leaving it
+ * @property {() => Parameters<go>[0]} [onward] the place that another mode should open at
  *
  * @typedef {object} Mode
  * @property {string} name as in the address
@@ -32,7 +33,8 @@ export function startShell(modes, files) {
   const made = new Map();
   /** @type {Panels | undefined} */
   let current;
-  const buttons = modes.map((mode) => h("button", { role: "tab", onclick: () => go({ mode: mode.name }) }, mode.title));
+  const enter = (/** @type {string} */ mode) => mode !== place.mode && go({ ...current?.onward?.(), mode });
+  const buttons = modes.map(({ name, title }) => h("button", { role: "tab", onclick: () => enter(name) }, title));
   const title = h("span.file-name");
   const tools = h("div.tools");
   const [left, right, stage, centre] = [h("aside.left"), h("aside.right"), h("div.stage"), h("div.centre")];

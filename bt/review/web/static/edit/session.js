@@ -112,8 +112,10 @@ export class Session extends EventTarget {
       const [original, node] = [this.doc.file, place.node];
       const how = await this.adopt();
       if (!how || (how === "extend" && !operation.spot[1].length)) return false;
+      const isInherited = (/** @type {Address} */ at) =>
+        how === "extend" && (at[0] === "root" || this.doc.declarations?.some(({ spot }) => startsWith(at, spot[1])));
       /** @type {(spot: Spot) => Spot} */
-      const moved = ([file, at]) => [how === "copy" && file === original ? this.doc.file : file, at];
+      const moved = ([file, at]) => [file === original && !isInherited(at) ? this.doc.file : file, at];
       operation = { ...operation, spot: moved(operation.spot), ...(operation.to && { to: moved(operation.to) }) };
       basis = this.basis();
       go({ node }, { replace: true });

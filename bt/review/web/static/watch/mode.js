@@ -36,7 +36,9 @@ export const watch = {
     const broken = h("div.banner.error", { hidden: true });
     const restart = h("button", { onclick: startAgain, hidden: true }, "Restart…");
     const chooser = overlayChooser(watcher, { "": "Tick", "own heat": "Unit's heat", heat: "Heat", profile: "Cost" });
-    const editButton = h("button", { onclick: () => go({ ...NOWHERE, mode: "edit", file: replays.file(), node: watcher.node?.key }) }, "Edit");
+    const onward = () => (watcher.frame && !editButton.hidden ? { ...NOWHERE, file: replays.file(), node: watcher.node?.key } : {});
+    /** @type {HTMLElement} */
+    const editButton = h("button", { onclick: () => go({ ...onward(), mode: "edit" }) }, "Edit");
     inspector.nodeTools.append(editButton);
     let [seed, watched, left] = ["", "", {}];
     /** The timeline that is being opened. */
@@ -109,6 +111,7 @@ export const watch = {
       banner: h("div", {}, welcome, broken),
       right: inspector.element,
       dock: h("div.watch-dock", {}, timeline.element, dock.element),
+      onward,
       show() {
         // Back from editing a tree, the match goes on where it was left.
         if (watched && !SORTS.includes(sortOf(place.file))) go({ ...NOWHERE, ...left, file: watched }, { replace: true });
