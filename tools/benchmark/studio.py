@@ -6,7 +6,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from itertools import cycle, islice
 from pathlib import Path
 
 from bt.editing.borrowing import copied
@@ -29,27 +30,27 @@ _PRESS = """async (key) => {
 
 
 def studio() -> Table:
-    """Medians. The edit moves a rung, and includes saving the file."""
-    yield ["Tree", "Nodes", "Browser", "Opening, ms", "Selection, ms", "Edit, ms"]
+    """Medians. A move is drawn while it is saved. A duplicate, like most edits, waits for the file to be read back."""
+    yield ["Tree", "Nodes", "Browser", "Opening, ms", "Selection, ms", "Move, ms", "Duplicate, ms"]
     trees = (path for path in yaml_files(SHIPPED) if sort_of(path) == "tree")
     largest = max(trees, key=lambda path: len(load_definition(path, checking=True).nodes))
     with tempfile.TemporaryDirectory() as folder:
         copy, made = Path(folder, largest.name), Path(folder, "made_up.yaml")
-        copy.write_text(copied(Workspace(), largest, copy), "utf-8")
-        made.write_text(_made_up(2000), "utf-8")
+        texts = {copy: copied(Workspace(), largest, copy), made: made_up(2000)}
         with serving(folder) as address:
             for name in BROWSERS:
                 with launch(name) as browser:
-                    for path in (copy, made):
+                    for path, text in texts.items():
+                        path.write_text(text, "utf-8")
                         nodes = len(load_definition(path, checking=True).nodes)
                         times = _times(browser.new_page(), f"{address}#file={path.name}")
                         yield [path.name, f"{nodes:,}", name, *(f"{one:,.0f}" for one in times)]
 
 
 @contextmanager
-def serving(path: str) -> Iterator[str]:
+def serving(*words: str) -> Iterator[str]:
     """The address of a studio in a process of its own."""
-    command = [sys.executable, "-m", "bt", "studio", path, "--no-open"]
+    command = [sys.executable, "-m", "bt", "studio", *words, "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:
             yield process.stdout.readline().strip()
@@ -64,17 +65,20 @@ def _times(page, address: str) -> list[float]:
     rung.wait_for()
     times = [1000 * (time.perf_counter() - start)]
     rung.click()
-    for edits in (False, True):
+    page.get_by_text("No problems.").or_(page.locator(".problem-row")).first.wait_for()
+    arrows = [{"key": "ArrowUp"}, {"key": "ArrowDown"}]
+    for keys in (arrows, [key | {"altKey": True} for key in arrows], [{"key": "d", "ctrlKey": True}]):
         tries = []
-        for number in range(_TRIES + 1):
-            page.wait_for_timeout(300 + 3 * (tries[-1] if tries else 0))  # a pause, in which problems are found
-            tries.append(page.evaluate(_PRESS, {"key": "ArrowDown" if number % 2 else "ArrowUp", "altKey": edits}))
+        for key in islice(cycle(keys), _TRIES + 1):
+            with page.expect_response("**/problems") if len(key) > 1 else nullcontext():
+                tries.append(page.evaluate(_PRESS, key))
+            page.wait_for_timeout(300)
         times.append(statistics.median(tries[1:]))
     page.close()
     return times
 
 
-def _made_up(nodes: int) -> str:
+def made_up(nodes: int) -> str:
     """Subtrees of 48 rungs, each rung written out."""
     rung = "      - name: Rung {0}\n        if: health < {0}\n        command: act\n        with: {{power: {0}}}\n"
     parts = range(nodes // 50)

@@ -1,17 +1,16 @@
-"""Watch in a browser: a crowd, a million ticks, and the largest shipped tree."""
+"""Watch in a browser: a crowd, a million ticks, the largest shipped tree, and one of 2,000 nodes."""
 
 import statistics
-import subprocess
-import sys
 import tempfile
-from contextlib import contextmanager
+import time
 from pathlib import Path
 
 import bt
 from bt.matches.world import Actor, Piece
-from bt.recording import start_recording
+from bt.recording import RecordedAgent, start_recording
 from bt.worlds import register_world, start_match
 from tools.benchmark.crowds import Table
+from tools.benchmark.studio import made_up, serving
 from tools.browsers import launch
 
 _UNITS, _TURNS, _SIDE = 1000, 1000, 100
@@ -65,17 +64,6 @@ class _Crowd:
 register_world("crowd", _Crowd)
 
 
-@contextmanager
-def _studio(folder: Path):
-    """In a process of its own, as for a user."""
-    words = [sys.executable, "-m", "bt", "studio", str(folder), "--no-open", "--plugin", __file__]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            server.terminate()
-
-
 def _median(page, elements, selector: str) -> str:
     return f"{statistics.median(page.evaluate(_TIMED, [one, selector]) for one in elements):.0f} ms"
 
@@ -99,6 +87,23 @@ def _scrubbed(page):
         yield slider
 
 
+def _compared(page) -> str:
+    start = time.perf_counter()
+    page.get_by_role("button", name="Play again from here").click()
+    page.wait_for_selector(".differences tbody tr")
+    return f"{1000 * (time.perf_counter() - start):.0f} ms"
+
+
+def _made_up_unit(folder: Path) -> RecordedAgent:
+    """It tries about half of its rungs in each tick."""
+    (tree := folder / "made_up.yaml").write_text(made_up(2000))
+    with start_recording(folder / "made_up.btr"):
+        agent = bt.load(tree, engine="fused").agent("ada")
+        for number in range(200):
+            agent.tick({"health": 900 + number})
+    return bt.Recording(folder / "made_up.btr").agent("ada")
+
+
 def studio_watch() -> Table:
     yield ["Watch", "Chromium"]
     with tempfile.TemporaryDirectory() as name:
@@ -111,7 +116,7 @@ def studio_watch() -> Table:
                 played.play()
         recording = bt.Recording(folder / "skirmish.btr")
         largest = max(recording.agents.values(), key=lambda one: (len(one.tree().nodes), len(one.ticks)))
-        with _studio(folder) as address, launch("chromium") as browser:
+        with serving(name, "--plugin", __file__) as address, launch("chromium") as browser:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
 
             def visit(place: str) -> str:
@@ -128,9 +133,13 @@ def studio_watch() -> Table:
             yield [f"{_UNITS:,} units, recorded: play at 10 a second", _rate(page)]
             visit("file=crowd.yaml")
             yield [f"{_UNITS:,} units, live: play at 10 a second", _rate(page)]
-            visit(f"file=skirmish.btr&unit={largest.name}&tick=100")
-            tree = f"{largest.tree().name}, {len(largest.tree().nodes)} nodes"
-            names = page.query_selector_all(".card .name:not(:empty)")[:15]
-            yield [f"{tree}: why, for a node", _median(page, names, ".why-node")]
-            step = page.get_by_label("Step", exact=True).element_handle()
-            yield [f"{tree}: step", _median(page, [step] * 15, ".unit-head")]
+            visit("file=crowd.yaml&tick=50")
+            (folder / "miner.yaml").write_text(_TREE.replace("20", "25"))
+            yield [f"{_UNITS:,} units, live: play again from turn 50, to the first differences", _compared(page)]
+            for file, unit in (("skirmish.btr", largest), ("made_up.btr", _made_up_unit(folder))):
+                tree = f"{unit.tree().name}, {len(unit.tree().nodes):,} nodes"
+                yield [f"{tree}: open", visit(f"file={file}&unit={unit.name}&tick=100")]
+                names = page.query_selector_all(".card .name:not(:empty)")[:15]
+                yield [f"{tree}: why, for a node", _median(page, names, ".why-node")]
+                step = page.get_by_label("Step", exact=True).element_handle()
+                yield [f"{tree}: step", _median(page, [step] * 15, ".unit-head")]

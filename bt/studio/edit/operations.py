@@ -139,8 +139,8 @@ class Set(Operation):
     def apply(self, draft: Draft) -> Spot:
         # Scenarios name nodes, so they follow a rename, if the name is of this node alone.
         path, at = draft.project.path(self.spot[0]), self.spot[1]
-        old = layout.item_at(top := draft.workspace.document(path), at)
-        if at[-1] == "name" and at[:-1] and isinstance(old, Scalar) and not path.is_relative_to(SHIPPED):
+        renames = at[-1] == "name" and at[:-1] and not path.is_relative_to(SHIPPED)
+        if renames and isinstance(old := layout.item_at(top := draft.workspace.document(path), at), Scalar):
             others = (file for file in draft.workspace.files(path) if file != path)
             named = any(old.text in draft.workspace.source(file).text for file in others)
             if named and sum(one.text == old.text for one in layout.scalars(top)) == 1:
