@@ -24,21 +24,21 @@ class _NoRangeOption(click.Option):
         return {}
 
 
-def assignments(words: Iterable[str]) -> dict[str, str]:
+def assignments(words: Iterable[str], form: str = "NAME=VALUE") -> dict[str, str]:
     """`NAME=VALUE` words as names and their still unread values."""
     found: dict[str, str] = {}
     for word in words:
         name, equals, value = (part.strip() for part in word.partition("="))
         if not (name and equals):
-            raise click.BadParameter(f"write {word!r} as NAME=VALUE, in quotes if it holds a space")
+            raise click.BadParameter(f"write {word!r} as {form}, in quotes if it holds a space")
         if name in found:
             raise click.BadParameter(f"{name!r} is given twice")
         found[name] = value
     return found
 
 
-def _texts(_context: click.Context, _option: click.Parameter, words: Iterable[str]) -> dict[str, str]:
-    return assignments(words)
+def _texts(_context: click.Context, option: click.Parameter, words: Iterable[str]) -> dict[str, str]:
+    return assignments(words, option.metavar or "NAME=VALUE")
 
 
 def _values(_context: click.Context, _option: click.Parameter, words: Iterable[str]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from bt.language.parser import parse
 from bt.language.paths import on_disk
 from bt.language.problems import Problems
 from bt.language.ranges import read_ranges
-from bt.language.source import SHIPPED, is_file, read_source
+from bt.language.source import SHIPPED, is_file, locate, read_source
 from bt.matches.setup import MAX_EVERY, Role, Setup, Side, find_tree
 
 MATCHES = SHIPPED / "matches"
@@ -49,6 +49,7 @@ ROLE = {
     "every": "Each agent decides once in this many turns.",
     "priority": "An expression over the role's inputs. Of a side's agents, those with the highest decide first.",
 }
+_NOT_A_MATCH = "give a tree to a match with --tree ROLE=TREE, or try it alone with `bt tick`"
 
 
 def shipped_matches() -> list[str]:
@@ -79,8 +80,7 @@ class _Reader:
         if not isinstance(document, Mapping):
             problems.stop(document.place, f"a match file needs 'world:' and 'sides:', not {describe(document)}")
         if "root" in document.keys:
-            hint = "a match names a 'world' and 'sides'; to try a tree alone, use `bt tick`"
-            problems.stop(document.keys["root"].place, "this is a tree, not a match", hint)
+            problems.stop(document.keys["root"].place, "this is a tree, not a match", _NOT_A_MATCH)
         check_keys(document, list(MATCH), "a match", problems)
         self.document = document
         self.written: dict[str, Item] = {}
@@ -203,6 +203,8 @@ def _locate(name: str, folder: Path, asked_at: Place) -> Path:
         return own
     if name in (shipped := shipped_matches()):
         return MATCHES / f"{name}.yaml"
+    if is_file(locate(name, folder)):
+        raise TreeError([Problem(asked_at, f"'{name}' is a tree, not a match", _NOT_A_MATCH)])
     near = own.parent.glob("*.y*ml") if os.path.isdir(own.parent) else []  # noqa: PTH112
     hint = suggest(name, [*shipped, *(os.path.relpath(path, folder) for path in near)]) or suggest(name, shipped)
     raise TreeError([Problem(asked_at, f"there is no match '{name}'", hint)])

@@ -81,6 +81,7 @@ def test_all_problems_come_at_once_with_their_places(tmp_path):
     [
         ("", "needs 'world:' and 'sides:'"),
         (RUNNER, "this is a tree, not a match"),
+        ("extends: semperfi", "'semperfi' is a tree, not a match"),
         ("extends: match.yaml", "cycle"),
         ("extends: skirmsh", "did you mean 'skirmish'"),
         ("world: race\nsides: {a: {like: b}, b: {like: a}}", "a -> b -> a"),

@@ -146,7 +146,7 @@ def _explain(error: SyntaxError, bare: str) -> tuple[int, str, str]:
         hint = "retype it as a straight quote" if "quotation" in name else "retype it in plain characters"
         if odd[0] in _DASHES:
             hint = fix("retype it as a plain minus sign, '-'", odd[0], "-")
-        return odd.start(), f"an expression cannot hold a {name} (U+{ord(odd[0]):04X})", hint
+        return odd.start(), f"an expression cannot hold this {name} (U+{ord(odd[0]):04X})", hint
     message = f"cannot read this expression: {error.msg.split(';')[0].split('. ')[0].split(' (det')[0]}"
     if found := _NO_SUBJECT.search(bare):
         left, right, sign = found.groups()
