@@ -114,9 +114,9 @@ class Pair:
 
     def halt(self, close=False):
         self.check_records()
-        first, second = (agent.close() if close else agent.halt() for agent in self.agents)
+        first, second = (_halted(agent.close if close else agent.halt) for agent in self.agents)
         assert first == second
-        self.account(first)
+        self.account(first[0])
         self.outcomes.append("halted")
 
     def reload_idle(self):
@@ -159,6 +159,13 @@ class Pair:
             assert first.report().to_dict() == second.report().to_dict()
             nodes = second.tree.definition.nodes
             assert str(second.why(nodes[second.next_tick % len(nodes)].label))
+
+
+def _halted(halt):
+    try:
+        return halt(), None
+    except bt.TickError as failure:  # in a clean-up
+        return failure.plan, str(failure)
 
 
 @cache
