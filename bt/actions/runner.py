@@ -147,7 +147,7 @@ class ActionRunner:
                         settle(views)
             code = STATUSES.index(status)
             if acting.writes:
-                self._log(agent, job, is_ending=code != _RUNNING and not is_new)
+                self._log(effects, is_ending=code != _RUNNING and not is_new)
         except BaseException as error:
             self._log_error(agent, job, halting=halting)
             if not isinstance(error, Exception):
@@ -161,12 +161,11 @@ class ActionRunner:
             del self.running[run]
         return code, run, effects, agent.draws, halting, last_issued
 
-    def _log(self, agent: AgentState, job: ActionNode, *, is_ending: bool) -> None:
+    def _log(self, effects: list[list[Any]], *, is_ending: bool) -> None:
         journal = self.current_journal()
         journal.writes += self.acting.writes
         for run, name, _, change, _ in self.acting.writes:
-            for path in change.parts:
-                agent.writes.append((job.node, (name, *path)))
+            effects.append(["wrote", name, change.parts])  # a `finally` yields to these, in a replay too
             if is_ending:
                 journal.endings.add((run, name))
 
@@ -278,6 +277,8 @@ def apply(
         elif verb == "cancel":
             cancel(command := Command(name, {**value}, rest[0]), issued, cancelled)
             agent.note(Cancelled(command))
+        elif verb == "wrote":
+            agent.writes += [(job.node, (name, *path)) for path in value]
         elif rest:  # one entry, by its path
             home, value = (value, MISSING) if verb == "remove" else (verb, value)
             index, path = job.slots[home][name].index, tuple(rest)

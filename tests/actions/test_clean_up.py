@@ -72,6 +72,21 @@ def test_clean_up_does_not_undo_the_branch_that_took_over(worker, start, clean_u
 
 
 @pytest.mark.parametrize(
+    ("by_action", "clean_up", "wanted"),
+    [
+        ("m['n'] = 2", "n: 9", {"n": 2}),
+        ("m['t']['a'] = 2", "t.a: 9, t.b: 9", {"t": {"a": 2, "b": 9}}),
+        ("m['t'] = {**m['t'], 'a': 2}", "t.a: 9, t.b: 9", {"t": {"a": 2, "b": 9}}),
+    ],
+)
+def test_a_finally_yields_to_an_action_on_the_record_too(worker, by_action, clean_up, wanted):
+    root = f"{{selector: [{{if: alarm, do: other}}, {{wait: 9, finally: {{set: {{{clean_up}}}}}}}]}}"
+    agent = worker(root, "pass", "pass", by_action)
+    agent.tick(ALARM)
+    assert memory(agent) == recorded(agent) == {"job": "none yet", "n": 0, "t": {}, "q": []} | wanted
+
+
+@pytest.mark.parametrize(
     ("root", "wanted"),
     [
         ("{memory: false, sequence: [{set: {n: 2}}, {do: work, while: not alarm}]}", 0),
