@@ -1,5 +1,6 @@
 """Printing that keeps users' text as text."""
 
+import gc
 import json
 import signal
 import sys
@@ -66,6 +67,7 @@ def surveying(*, warn: bool = True) -> "Iterator[Survey]":
 
     from bt.replay.survey import Survey
 
+    gc.set_threshold(100_000)  # ticks are replayed side by side, and should die young rather than be swept
     screen = console(stderr=True)
     with Progress(console=screen, transient=True, disable=not sys.stderr.isatty(), redirect_stdout=False) as bar:
         task = bar.add_task("Replaying", visible=False)

@@ -113,7 +113,7 @@ def _ticks(recording: Recording, unit: str, turns: range) -> Ticks:
     for agent, numbers in _numbers(recording, unit, turns):
         while numbers:
             replayer, page = agent.page_at(numbers[0])
-            replayed = replayer.outliner.replay(agent.id, page)
+            replayed = replayer.in_detail("outline").replay(agent.id, page)
             ticks |= {agent.turn_of(tick.number): tick for tick in replayed if tick.number in numbers}
             numbers = range(page.ticks.stop, numbers.stop)
     return ticks

@@ -121,7 +121,7 @@ class Session:
             if len(self._captions) > _CAPTIONS_REMEMBERED:
                 self._captions.clear()
             replayer, page = unit.page_at(number)
-            for tick in replayer.outliner.replay(unit.id, page):
+            for tick in replayer.in_detail("outline").replay(unit.id, page):
                 if (unit, tick.number) not in self._captions:  # a page that grows is replayed at each turn
                     self._captions[unit, tick.number] = caption_of(tick)
         return self._captions[unit, number]

@@ -52,8 +52,8 @@ def profile_recording(
         return tree
 
     def ticks_of(agent: RecordedAgent, survey: Survey) -> Iterator[tuple[Tick, str | None, MarkedTree, ReplayState]]:
-        for replayer, page, ticks in survey.pages(agent):
-            state = replayer.start(agent.id, page)
+        for replayer, page, ticks in survey.pages(agent, "plain"):
+            state = replayer.in_detail("plain").start(agent.id, page)
             yield from ((tick, agent.side, marked(replayer), state) for tick in ticks if not tick.error)
 
     def play() -> None:

@@ -26,8 +26,8 @@ from bt.recording.frames import FrameWriter, RecordingError, encode, pack
 from bt.recording.layout import INDEX, OPENING, AgentEntry, Head, Index, Opening, Tail, Turn
 from bt.recording.maps import MapQueue
 from bt.recording.shared import Sharer
-from bt.recording.trees import slot_names
 from bt.replay.page import Page
+from bt.replay.replayer import slot_names
 from bt.runtime.agent import Agent, listeners
 from bt.runtime.compiled import CompiledTree
 from bt.runtime.tree import Tree

@@ -1,11 +1,11 @@
-"""A lighter replay, for going through a whole recording: it gives each tick's visits, and no expression's value.
+"""Lighter replays, for going through a whole recording: a plain one, and one with visits but no expression's value.
 
 A tick leaves a flat trace, and ticks with equal traces share one `Outline`.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from typing import Any
 
 from bt.language.definition import Definition, Node, Part
@@ -22,6 +22,8 @@ from bt.replay.tick import E, Halted, Reading, Tick, Visit, Visited
 MOST_OUTLINES = 2_000
 _IN_OUTLINE = Attempt, Again, Overruled, Restart
 """The events that say how a visit went. Of any other, an outline has only the class."""
+_IN_NOTES = Issued, Awaiting
+"""Those that each tick keeps as well."""
 
 
 @dataclass(eq=False, slots=True)
@@ -36,7 +38,7 @@ class Outline(Visited):
     def __init__(self, trace: list[Any], error: str | None) -> None:
         self.visits, self.error = [], error
         self.noted: defaultdict[type, list[tuple[Visit, int]]] = defaultdict(list)
-        """For each class of event: the visits that have one, with its position in a tick's `notes`."""
+        """For each of `_IN_NOTES`: the visits that have one, with its position in a tick's `notes`."""
         visit: Any = None
         notes = 0
         for step in trace:
@@ -48,23 +50,37 @@ class Outline(Visited):
                     visit.parent.steps.append(visit)
             elif isinstance(step, type):
                 visit.steps.append(object.__new__(step))
-                self.noted[step].append((visit, notes))
-                notes += 1
+                if step in _IN_NOTES:
+                    self.noted[step].append((visit, notes))
+                    notes += 1
             else:
                 visit.steps.append(Halted(step) if type(step) is Node else step)
+
+    @cached_property
+    def path(self) -> list[Visit]:
+        return super().path
 
 
 @dataclass(eq=False, slots=True)
 class OutlinedTick(Tick):
-    """Its `events` are its own, and include all that are `Issued` or `Awaiting`."""
+    """Of its `events`, those that are `Issued` or `Awaiting` are its own, and the others its outline's."""
 
     outline: Outline = field(default_factory=lambda: Outline([], None))
     notes: Any = ()
 
+    @property
+    def path(self) -> list[Visit]:
+        return self.outline.path
+
     def events(self, sort: type[E]) -> list[tuple[Visit, E]]:
-        if noted := self.outline.noted.get(sort):
-            return [(visit, self.notes[position]) for visit, position in noted]
-        return [] if sort in (Issued, Awaiting) else Tick.events(self, sort)
+        if sort in _IN_NOTES:
+            return [(visit, self.notes[position]) for visit, position in self.outline.noted[sort]]
+        return self.outline.events(sort)
+
+
+class PlainState(ReplayState):
+    def keep(self, event: object) -> None:
+        pass
 
 
 class OutlineState(ReplayState):
@@ -75,41 +91,55 @@ class OutlineState(ReplayState):
         self.trace, self.notes = [], []
 
     def keep(self, event: object) -> None:
-        if type(event) in _IN_OUTLINE:
-            self.trace.append(event)
-        else:
-            self.trace.append(type(event))
+        self.trace.append(event if type(event) in _IN_OUTLINE else type(event))
+        if type(event) in _IN_NOTES:
             self.notes.append(event)
 
-    def gate(self, gate: Gate) -> bool:
-        if not gate.passed:
-            self.trace.append(Gate(gate.key, False, ""))
-        return gate.passed
 
-
-class OutlineBuilder(Builder):
-    """Only under a node that overrides its result is more reported, since only that tells whether the node ran."""
+class PlainBuilder(Builder):
+    """Its program takes its inputs as a replay does, and reports nothing."""
 
     def _begin(self, definition: Definition, traced: bool) -> tuple[Program, Emitter]:
         program = Program(definition, traced=True)
-        self._failed = cache(lambda key, term: Reading(key, term, True, value=False, finished=True))
         return program, Emitter(program.compiler, self._context)
+
+    def _turn_to(self, node: Node, part: Part) -> None:
+        super()._turn_to(node, part)
+        self.traced = False
+
+
+class OutlineBuilder(PlainBuilder):
+    """Only under a node that overrides its result is more reported, since only that tells whether the node ran."""
 
     def _turn_to(self, node: Node, part: Part) -> None:
         super()._turn_to(node, part)
         self.traced = any(one.having("override") for one in node.path)
 
     def _outermost(self, shape: Shape, node: Node) -> Shape:
-        entries = (_Entry(node, True), _Entry(node, False), node)
-        enter, refresh, halted = (f"$agent.trace.append({self.constant(entry)})" for entry in entries)
+        enter, refresh, halted = map(self._tracing, (_Entry(node, True), _Entry(node, False), node))
         return self.wrap(shape, enter=enter, refresh=refresh, after="$agent.trace.append(r)", halted=halted)
 
     def _reading(self, term: Term, key: str, code: str, is_test: bool) -> str:
         if not (self.traced and is_test):
             return code
-        return f"({code} or $agent.trace.append({self.constant(self._failed(key or self._keys[term], term))}) or False)"
+        return self._if_false(code, Reading(key or self._keys[term], term, True, value=False, finished=True))
+
+    def gate(self, test: str, words: Any, *arguments: object) -> str:
+        return self._if_false(test, Gate(self._part.key, False, "")) if self.traced else f"({test})"
 
     def note(self, event: Any, *arguments: object) -> str:
         sort = getattr(event, "__annotations__", {}).get("return", event)  # it may be a function that makes one
-        wanted = self.traced or sort in (*_IN_OUTLINE, Issued, Awaiting)
-        return f"$agent.note({self.call(event, *map(str, arguments))})" if wanted else ""
+        made = self.call(event, *map(str, arguments))
+        if sort in _IN_OUTLINE:
+            return f"$agent.trace.append({made})"
+        if sort in _IN_NOTES:
+            return f"{self._tracing(sort)}; $agent.notes.append({made})"
+        if not self.traced:
+            return ""
+        return self._tracing(sort) if isinstance(sort, type) else f"$agent.note({made})"
+
+    def _tracing(self, step: object) -> str:
+        return f"$agent.trace.append({self.constant(step)})"
+
+    def _if_false(self, test: str, step: object) -> str:
+        return f"(({test}) or {self._tracing(step)} or False)"

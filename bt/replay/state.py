@@ -28,7 +28,7 @@ class ReplayState(Watcher):
         self.progress, self.kept = list(page.progress), list(page.kept)
         self.next_tick = self.page_due = page.first
         self.tape, self.answers, self.ticking = Tape(), [], False
-        self._page, self.batch = page, ()
+        self._page, self.rows, self.batch = page, page.rows(), ()
         self.recall = (answer for answer in page.answers if type(answer) is not Answers)
         self.often = (answer for some in page.answers if type(some) is Answers for answer in some)
         self.from_finally = ()

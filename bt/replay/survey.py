@@ -1,14 +1,31 @@
-"""Going through many ticks in outline, and past those that cannot be replayed."""
+"""Going through many ticks, and past those that cannot be replayed."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import cast
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
+from typing import Any, TypeVar
 
 from bt.errors import ReplayError
 from bt.replay.history import History
 from bt.replay.outlines import OutlinedTick
 from bt.replay.page import Page
-from bt.replay.replayer import Replayer
+from bt.replay.replayer import Detail, Replayer
+from bt.replay.tick import Tick
 from bt.text import counted
+
+H = TypeVar("H", bound=History)
+K = TypeVar("K")
+_TOGETHER = 64
+
+
+def in_groups(agents: Sequence[H]) -> Iterator[Sequence[H]]:
+    """For `Survey.outlines`: enough to share the cost of what their team saw, and too few to take much memory."""
+    return (agents[start : start + _TOGETHER] for start in range(0, len(agents), _TOGETHER))
+
+
+def in_order_of_play(lives: Mapping[K, Iterable[Tick]]) -> Iterator[tuple[K, Tick]]:
+    """Together, since agents contend for claims."""
+    return heapq.merge(*(zip(repeat(who), ticks) for who, ticks in lives.items()), key=lambda one: one[1].now or 0)
 
 
 class Survey:
@@ -20,12 +37,13 @@ class Survey:
     def expect(self, agents: Iterable[History]) -> None:
         self._total += sum(len(agent.ticks) for agent in agents)
 
-    def pages(self, agent: History, *, outlined: bool = True) -> Iterator[tuple[Replayer, Page, list[OutlinedTick]]]:
+    def pages(self, agent: History, detail: Detail) -> Iterator[tuple[Replayer, Page, list[Any]]]:
+        """Each with its ticks."""
         number = agent.ticks.start
         while (first := number) < agent.ticks.stop:
             try:
                 replayer, page = agent.page_at(number)
-                ticks = (replayer.outliner if outlined else replayer).replay(agent.id, page)
+                ticks = replayer.in_detail(detail).replay(agent.id, page)
             except ReplayError as error:
                 self.errors.append(error.with_traceback(None))
                 number = max(number + 1, error.ticks.stop)
@@ -33,13 +51,18 @@ class Survey:
                 ticks = ticks[number - page.first : agent.ticks.stop - page.first]
                 self.doubtful += len([tick for tick in ticks if tick.doubt])
                 number = max(number + 1, page.ticks.stop)
-                yield replayer, page, cast("list[OutlinedTick]", ticks)
+                if ticks:
+                    yield replayer, page, ticks
             self._done += number - first
             self._progress(self._done, self._total)
 
-    def ticks(self, agent: History, *, outlined: bool = True) -> Iterator[OutlinedTick]:
-        for _, _, ticks in self.pages(agent, outlined=outlined):
-            yield from ticks
+    def ticks(self, agent: History, detail: Detail = "outline") -> Iterator[Tick]:
+        return chain.from_iterable(ticks for _, _, ticks in self.pages(agent, detail))
+
+    def outlines(self, agents: Iterable[H]) -> Iterator[tuple[H, list[OutlinedTick]]]:
+        """A page at a time, in the order of play, so that what the agents share is decoded once."""
+        lives = (zip(repeat(agent), (ticks for _, _, ticks in self.pages(agent, "outline"))) for agent in agents)
+        return heapq.merge(*lives, key=lambda one: one[1][0].now or 0)
 
     @property
     def left_out(self) -> int:

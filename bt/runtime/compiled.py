@@ -22,20 +22,26 @@ ENGINES: tuple[Engine, ...] = ("py_trees", "fused")
 class CompiledTree:
     """The half of `Tree` that agents use. It stands apart because `Tree`, which makes agents, imports them."""
 
-    def __init__(self, definition: Definition, engine: str = "py_trees", program: Program | None = None) -> None:
+    def __init__(
+        self,
+        definition: Definition,
+        engine: str = "py_trees",
+        program: Program | None = None,
+        inputs: Inputs | None = None,
+    ) -> None:
         if engine not in ENGINES:
             raise Error(f"there is no engine '{engine}'; {suggest(str(engine), ENGINES)}")
         self.definition, self.engine, self.name = definition, engine, definition.name
         self.program = program or Builder(definition).program
-        self.inputs = Inputs(self.program)
+        self.inputs = inputs or Inputs(self.program)
         self.fused = fuse(self.program, self.inputs) if engine == "fused" else None
         self.template = Template(self.program, self.inputs) if engine == "py_trees" else None
         self.agent_class: Any = None
         self.halter = Halter(self.program)
         declared = definition.declarations
         self.team_variables = declared.living_in("team")
-        inputs = declared.living_in("inputs").values()
-        self.keeps_little = not self.team_variables and all(variable.type.scalar for variable in inputs)
+        given = declared.living_in("inputs").values()
+        self.keeps_little = not self.team_variables and all(variable.type.scalar for variable in given)
         self.memory_types = {name: variable.type for name, variable in declared.living_in("blackboard").items()}
 
     @cached_property

@@ -7,6 +7,7 @@ from bt.checks.proofs.logic import Budget
 from bt.checks.proofs.prover import answers
 from bt.checks.warnings import warnings_of
 from bt.debug.smells import Limits, sniff
+from bt.replay.survey import Survey
 from bt.review.pictures.rows import rows_of
 from tests.nodes.plugin import PARTS
 
@@ -71,7 +72,7 @@ def test_smells(tree):
         agent.tick({"energy": 20 * (tick % 2)})
     recorded = agent.history
     recorded.name = "guard"
-    assert [smell.kind for step in sniff(recorded, Limits()) for smell in step] == ["dithering"]
+    assert [smell.kind for step in sniff([recorded], Limits(), Survey()) for smell in step] == ["dithering"]
 
 
 def test_reloads(tree):

@@ -1,7 +1,5 @@
 """Show what changed in a tree, and in its decisions."""
 
-import gc
-
 import click
 
 from bt.cli.commands.render import output_option
@@ -28,8 +26,6 @@ def command(old: str, new: str, on: str | None, output: str | None, as_json: boo
 
     if output:
         form_of(output)
-    if on:  # a crowd's ticks are replayed side by side, and should die young rather than be swept again and again
-        gc.set_threshold(100_000)
     with expecting("tree", old, new), surveying(warn=False) as survey:
         result = diff(old, new, on=on, survey=survey)
     if output:

@@ -248,7 +248,7 @@ class Controls(Layout):
 
     async def _offer_smells(self) -> str:
         survey = Survey()
-        steps = (step for agent in [*self.session.recording.agents.values()] for step in sniff(agent, Limits(), survey))
+        steps = sniff([*self.session.recording.agents.values()], Limits(), survey)
         smells = worst_first([smell async for step in TimeSlicer().through(steps) for smell in step])[:_SMELLS_SHOWN]
         if not smells:
             return survey.caveat or "No unit has gone wrong, dithered, been rejected again and again, or been stuck."

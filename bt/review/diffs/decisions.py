@@ -3,21 +3,21 @@
 Both trees are played the same way, so what the replay cannot reproduce is never blamed on the edit.
 """
 
-import heapq
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import repeat
+from functools import cache
 from typing import Any
 
 from bt.errors import Error
 from bt.explain.report import Report
-from bt.explain.steps import Test, doing
+from bt.explain.steps import Test
 from bt.language.definition import Definition
 from bt.plan import Command
 from bt.recording import RecordedAgent
-from bt.replay.tick import Tick
-from bt.review.diffs.shadow_agents import ShadowAgents, ShadowTick
+from bt.replay.survey import in_order_of_play
+from bt.review.diffs.shadow_agents import Outcome, ShadowPair, ShadowSide
+from bt.review.diffs.shadow_trees import ShadowTree
 from bt.review.pictures.recorded_overlay import Playback
 from bt.text import apart, as_name
 
@@ -52,51 +52,47 @@ class Decisions:
 
 
 def compare_decisions(old: Definition, new: Definition, playback: Playback) -> Decisions:
-    versions, result = (ShadowAgents(old), ShadowAgents(new)), Decisions(len(playback.agents))
+    result = Decisions(len(playback.agents))
+    trees = cache(lambda played: [ShadowTree(one, played) for one in (old, new)])
+    sides: defaultdict[object, ShadowSide] = defaultdict(ShadowSide)
+    pairs: dict[RecordedAgent, ShadowPair] = {}
     found: dict[RecordedAgent, Divergence] = {}
-    for recorded, tick in _in_order_of_play(playback):
-        was, now = versions[0].play(recorded, tick), versions[1].play(recorded, tick)
+    for recorded, tick in in_order_of_play({agent: playback.ticks(agent, "plain") for agent in playback.agents}):
+        if not (pair := pairs.get(recorded)) or pair.next_tick != tick.number:
+            if pair:  # what it did in between is unknown
+                pair.close()
+            pair = pairs[recorded] = ShadowPair(trees(tick.definition), sides[recorded.side or recorded], tick)
+        was, now = pair.play(tick)
         if was.error and not tick.error:  # else both trees would fail alike, and seem to agree
             raise Error(
                 f"tick {tick.number} of {recorded.name} cannot be replayed, since the old tree fails where the "
                 f"recorded one did not: {was.error}. A recording holds only the declared inputs"
             )
         result.ticks += 1
-        result.unfaithful += was.plan.commands != (real := tick.plan.commands) and _orders(
-            was.plan.commands
-        ) != _orders(real)
-        if differences := _differences(was, now):
+        if was.plan.commands != tick.plan.commands:
+            result.unfaithful += _orders(was.plan.commands) != _orders(tick.plan.commands)
+        if was != now and (differences := _differences(was, now)):
             if recorded not in found:
-                before, after = _words([was, now], differences)
-                because = cause(was.agent.report(), now.agent.report())
-                found[recorded] = Divergence(recorded.name, tick.number, tick.now, before, after, because)
+                reports = [agent.report() for agent in pair.agents]
+                before, after = _words([was, now], differences, reports)
+                found[recorded] = Divergence(recorded.name, tick.number, tick.now, before, after, cause(*reports))
             found[recorded].ticks += 1
-        if tick.number == recorded.stops[-1] - 1:
-            for version in versions:
-                version.retire(recorded)
+        if pair.next_tick == recorded.stops[-1]:
+            del pairs[recorded]
+            if recorded.closed:
+                pair.close()
     result.left_out, result.caveat = playback.survey.left_out, playback.survey.caveat
     result.changed = list(found.values())
     result.constants = sorted({name for tree in playback.trees for name in tree.overrides})
     return result
 
 
-def _in_order_of_play(playback: Playback) -> Iterator[tuple[RecordedAgent, Tick]]:
-    """Together, since agents contend for claims."""
-
-    def time(pair: tuple[RecordedAgent, Tick]) -> float:
-        return pair[1].now or 0
-
-    return heapq.merge(*(zip(repeat(agent), playback.ticks(agent)) for agent in playback.agents), key=time)
-
-
 def _orders(commands: tuple[Command, ...]) -> list[tuple[str, dict[str, Any]]]:
     return [(command.name, command.args) for command in commands]
 
 
-def _differences(old: ShadowTick, new: ShadowTick) -> tuple[dict[str, Any], dict[str, Any]] | None:
+def _differences(old: Outcome, new: Outcome) -> tuple[dict[str, Any], dict[str, Any]] | None:
     """None if the decisions are the same; else the memory in which they differ, if any, in each."""
-    if old[1:] == new[1:]:
-        return None
     keys = [key for key in old.memory if key in new.memory and old.memory[key] != new.memory[key]]
     teams = old.team_writes != new.team_writes
     was, now = (
@@ -108,19 +104,19 @@ def _differences(old: ShadowTick, new: ShadowTick) -> tuple[dict[str, Any], dict
     return before, after
 
 
-def _words(outcomes: list[ShadowTick], memories: tuple[dict[str, Any], ...]) -> list[str]:
+def _words(outcomes: list[Outcome], memories: tuple[dict[str, Any], ...], reports: list[Report]) -> list[str]:
     """What each did. Their values are put into words together, so that those which differ look different."""
     deeds = [list(_deeds(outcome, memory)) for outcome, memory in zip(outcomes, memories, strict=True)]
     texts = iter(apart(*(value for side in deeds for _, values, _ in side for value in values.values())))
     lines = []
-    for outcome, side in zip(outcomes, deeds, strict=True):
+    for outcome, side, report in zip(outcomes, deeds, reports, strict=True):
         told = [head + ", ".join(key + next(texts) for key in values) + tail for head, values, tail in side]
-        done = f"{doing(outcome.agent.history.tick())}: {', '.join(told) or 'no new command'}"
+        done = f"{report.doing}: {', '.join(told) or 'no new command'}"
         lines.append(f"error: {outcome.error}" if outcome.error else done)
     return lines
 
 
-def _deeds(outcome: ShadowTick, memory: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any], str]]:
+def _deeds(outcome: Outcome, memory: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any], str]]:
     """Each as its opening words, its values by what stands before them, and its closing words."""
     for verb, commands in (("cancels", outcome.plan.cancelled), ("issues", outcome.plan.commands)):
         for command in commands:

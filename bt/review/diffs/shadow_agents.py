@@ -1,31 +1,29 @@
 """Agents of any tree, put through what recorded agents saw."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Iterable, MutableMapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
 
+from bt.actions.runner import ActionNode
 from bt.errors import Error, TickError
 from bt.language.declarations import Home
 from bt.language.definition import Definition
 from bt.language.types import Type
 from bt.plan import Command, Plan
-from bt.recording import RecordedAgent
 from bt.replay.tick import Tick
+from bt.review.diffs.shadow_trees import ShadowTree, described
 from bt.runtime.agent import Agent
-from bt.runtime.tree import Bundle, Tree
+from bt.state.encoding import encode
 from bt.state.mailboxes import Mailboxes, Message
 from bt.state.team import Team
-from bt.state.team_view import TeamView
-from bt.text import listing
 
-_MOST_VIEWS = 64
+_PAGE_TICKS = 8
+"""Few, since to explain a tick is to replay its page."""
 
 
-class ShadowTick(NamedTuple):
-    agent: Agent
+class Outcome(Struct, gc=False):
     plan: Plan
     error: str
     memory: dict[str, Any]
@@ -43,147 +41,128 @@ class _Mailboxes(Mailboxes):
         super().deliver(messages)
 
 
-class _Side(Team):
+class _Team(Team):
     def __init__(self) -> None:
         super().__init__()
         self.outbox = _Mailboxes()
-        self.as_recorded: dict[str, Any] = {}
 
     @property
     def mailboxes(self) -> Mailboxes:
         return self.outbox
 
 
-class _ShadowAgent(Agent):
-    def __init__(self, tree: Tree, side: _Side, first: Tick) -> None:
-        super().__init__(tree, first.agent, side, first.seed, history=1)
-        self.side, self.draws = side, first.draws
+class ShadowSide:
+    """A recorded side, with a team for each of the two trees."""
+
+    def __init__(self) -> None:
+        self.teams = _Team(), _Team()
+        self.as_recorded: dict[str, Any] = {}
+
+
+class ShadowPair:
+    """The old tree's agent and the new one's, in the place of one recorded agent."""
+
+    def __init__(self, trees: Iterable[ShadowTree], side: ShadowSide, first: Tick) -> None:
+        self.agents = [_ShadowAgent(tree, team, first) for tree, team in zip(trees, side.teams, strict=True)]
+        self.next_tick, self._side = first.number, side
         self._as_recorded = _starting(first.definition, "blackboard")
-        self._awaited: dict[int, str] = {}  # the recorded agent's commands
-        self._ids: dict[str, int] = {}  # of its own latest command of each wording
-        self._told: dict[Callable[..., Any], dict[str, Any]] = {}
+        self._awaited: dict[int, object] = {}  # the wordings of the recorded agent's commands
         side.as_recorded = _starting(first.definition, "team") | side.as_recorded
 
-    def play(self, tick: Tick, team_view: TeamView | None) -> ShadowTick:
-        side, self.team_view = self.side, team_view
-        own = {name: value for name, value in tick.inputs.items() if name not in tick.from_team}
-        if tick.memory_before != self._as_recorded:
-            _write_from_outside(self.blackboard, self._as_recorded, tick.memory_before)
-        if tick.team_before != side.as_recorded:
-            _write_from_outside(side.blackboard, side.as_recorded, tick.team_before)
-        self.last_played = tick.number
-        self._as_recorded, side.as_recorded, side.outbox.latest = tick.memory, tick.team, []
-        self._told = {}
-        for question, arguments, answer in tick.asked:
-            self._told.setdefault(question, {}).setdefault(repr(arguments), answer)
-        results = None
-        if tick.results:
-            answered = ((self._awaited.pop(id, ""), result) for id, result in tick.results.items())
-            results = {self._ids[wording]: result for wording, result in answered if wording in self._ids}
-        team_before = side.values.snapshot() if side.values else {}
-        try:
-            assert self.tree.fused
-            plan, error = self.tree.fused(self, own, tick.now, results), ""
-        except TickError as failure:
-            plan, error = failure.plan, failure.message
+    def play(self, tick: Tick) -> tuple[Outcome, Outcome]:
+        side, (old, new), awaited = self._side, self.agents, self._awaited
+        if tick.memory_before != self._as_recorded or tick.team_before != side.as_recorded:
+            for agent in self.agents:
+                _write_from_outside(agent.blackboard, self._as_recorded, tick.memory_before)
+                _write_from_outside(agent.team.blackboard, side.as_recorded, tick.team_before)
+        self.next_tick, self._as_recorded, side.as_recorded = tick.number + 1, tick.memory, tick.team
+        answered = [(awaited.pop(id, ""), result) for id, result in tick.results.items()] if tick.results else None
         for command in tick.plan.commands:
-            self._awaited[command.id] = _wording(command)
-        for command in plan.commands:
-            self._ids[_wording(command)] = command.id
-        writes = {}
-        if side.values:
-            writes = {name: value for name, value in side.values.snapshot().items() if value != team_before.get(name)}
-        memory = self.blackboard.copy() if self.tree.memory_types else {}
-        return ShadowTick(self, plan, error, memory, writes, side.outbox.latest)
+            awaited[command.id] = _wording(command)
+        return old.play(tick, answered), new.play(tick, answered)
 
-    def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        return super().ask(lambda _: self._as_told(question, arguments))
-
-    def ask_often(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        return super().ask_often(lambda _: tuple(self._as_told(question, arguments)))
-
-    def _as_told(self, question: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        """Who holds a claim, or what orders have come, is as the recorded agent was told, if it asked too."""
-        if question not in self._told or (told := self._told[question].get(repr(arguments))) is None:
-            return question(self, *arguments)
-        if not told:
-            question(self, *arguments)  # a claim that was free is taken here too
-        return told
-
-
-class ShadowAgents:
-    """One tree's shadow agents, one for each recorded agent."""
-
-    def __init__(self, definition: Definition) -> None:
-        self.definition = definition
-        self._trees: dict[Definition, Tree] = {}
-        self._agents: dict[RecordedAgent, _ShadowAgent] = {}
-        self._sides: defaultdict[object, _Side] = defaultdict(_Side)
-        self._views: dict[tuple[object, ...], TeamView] = {}
-
-    def play(self, recorded: RecordedAgent, tick: Tick) -> ShadowTick:
-        if (agent := self._agents.get(recorded)) and agent.last_played != tick.number - 1:
-            with suppress(TickError):  # what it did in between is unknown
-                self._agents.pop(recorded).close()
-        if recorded not in self._agents:
-            side = self._sides[recorded.side or recorded]
-            self._agents[recorded] = _ShadowAgent(self._tree(tick.definition), side, tick)
-        return self._agents[recorded].play(tick, self._view_at(tick) if tick.from_team else None)
-
-    def _view_at(self, tick: Tick) -> TeamView:
-        """What a team saw is read once for all its agents, as it was in the game."""
-        seen = {name: tick.inputs[name] for name in tick.from_team}
-        if (key := (*seen, *map(id, seen.values()))) not in self._views:
-            if len(self._views) == _MOST_VIEWS:
-                self._views.clear()
-            self._views[key] = TeamView()
-            self._views[key].replace(seen)
-        return self._views[key]
-
-    def retire(self, recorded: RecordedAgent) -> None:
-        agent = self._agents.pop(recorded)
-        if recorded.closed:
+    def close(self) -> None:
+        for agent in self.agents:
             with suppress(TickError):
                 agent.close()
 
-    def _tree(self, recorded: Definition) -> Tree:
-        """With the constants that the recorded game set, and the game's own actions and functions."""
-        if recorded not in self._trees:
-            declared = self.definition.declarations
-            if missing := list(_unrecorded(_inputs(self.definition), _inputs(recorded))):
-                name, inputs = self.definition.files[-1].source.name, listing(sorted(missing))
-                raise Error(f"{name} reads {inputs}, which the recording does not hold; record a game with it first")
-            bundle, known = Bundle.of(self.definition), declared.living_in("constants")
-            given = {name: value for name, value in recorded.overrides.items() if name in known}
-            playable = replace(bundle, constants=given | bundle.constants).definition(trusting=False)
-            self._trees[recorded] = Tree(playable, "fused")
-        return self._trees[recorded]
+
+class _ShadowAgent(Agent):
+    def __init__(self, tree: ShadowTree, team: _Team, first: Tick) -> None:
+        super().__init__(tree, first.agent, team, first.seed, history=1)
+        assert tree.fused
+        self.draws, self._outbox, self._tick = first.draws, team.outbox, tree.fused
+        self._told: dict[object, Any] = {}
+        self._ids: dict[object, int] = {}  # of its own latest command of each wording
+
+    def play(self, tick: Tick, answered: list[tuple[object, str]] | None) -> Outcome:
+        ids, values, slots = self._ids, self.team.values, self.tree.program.blackboard
+        self._asked, self._asks, self._told = tick.asked, 0, {}
+        self._outbox.latest = messages = list[Message]()
+        results = {ids[wording]: result for wording, result in answered if wording in ids} if answered else None
+        before = values.snapshot() if values else {}
+        try:
+            plan, error = self._tick(self, tick.inputs, tick.now, results), ""
+        except TickError as failure:
+            plan, error = failure.plan, failure.message
+        for command in plan.commands:
+            ids[_wording(command)] = command.id
+        writes = _changed(before, values.snapshot()) if values != before else {}
+        memory = {name: self.kept[slot.index] for name, slot in slots.items()} if slots else {}
+        return Outcome(plan, error, memory, writes, messages)
+
+    def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
+        """No recorder is told of it."""
+        page = self._recent.turn(self, self.tree)
+        issued += page.issued
+        cancelled += page.cancelled
+        self.owed, self.page_due = ((), ()), self.next_tick + _PAGE_TICKS
+
+    def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
+        # A claim that was free is taken here too.
+        if not (told := self._as_told(question, arguments)):
+            own = question(self, *arguments)
+            told = own if told is None else told
+        self.answers.append(told)
+        return told
+
+    def ask_often(self, question: Callable[..., Any], *arguments: Any) -> Any:
+        told = self._as_told(question, arguments)
+        return super().ask_often(question, *arguments) if told is None else super().ask_often(_given, told)
+
+    def _as_told(self, question: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """Who holds a claim, or what orders have come, is as the recorded agent was told, if it asked too."""
+        self._asks += 1
+        for asked, given, answer in self._asked[self._asks - 1 : self._asks]:
+            if asked is question and given == arguments:
+                return answer
+        self._told = self._told or {_key(asked, given): answer for asked, given, answer in reversed(self._asked)}
+        return self._told.get(_key(question, arguments))
 
 
-def _inputs(definition: Definition) -> Type:
-    return Type("table", fields={name: one.type for name, one in definition.declarations.living_in("inputs").items()})
+def _key(question: Callable[..., Any], arguments: tuple[Any, ...]) -> object:
+    return question, *[described(one) if type(one) in (Type, ActionNode) else repr(one) for one in arguments]
 
 
-def _unrecorded(wanted: Type, held: Type, path: str = "") -> Iterator[str]:
-    """Inputs, and fields of their records, as in `enemies.speed`. What was declared without fields is held whole."""
-    if wanted.item and held.item:
-        yield from _unrecorded(wanted.item, held.item, path)
-    elif wanted.fields and held.fields is not None and not held.item:
-        for name, kind in wanted.fields.items():
-            yield from _unrecorded(kind, held.fields[name], f"{path}{name}.") if name in held.fields else [path + name]
+def _given(agent: Agent, answer: Any) -> Any:
+    return tuple(answer)
 
 
 def _starting(definition: Definition, home: Home) -> dict[str, Any]:
     return {name: variable.value for name, variable in definition.declarations.living_in(home).items()}
 
 
+def _changed(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in after.items() if value is not before.get(name) and value != before.get(name)}
+
+
 def _write_from_outside(memory: MutableMapping[str, Any], left: dict[str, Any], found: dict[str, Any]) -> None:
     """What changed between two recorded ticks was the work of the game or of another tree."""
-    for name, value in found.items():
-        if value != left.get(name) and name in memory:
+    for name, value in _changed(left, found).items():
+        if name in memory:
             with suppress(Error):  # its type has been edited
                 memory[name] = value
 
 
-def _wording(command: Command) -> str:
-    return repr((command.name, sorted(command.args.items()))) if command.args else command.name
+def _wording(command: Command) -> object:
+    return encode((command.name, sorted(command.args.items()))) if command.args else command.name

@@ -3,14 +3,16 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
+from typing import Any
 
 from bt.errors import Error, NotFoundError
 from bt.language.definition import Definition, Node
 from bt.recording import RecordedAgent, Recording
-from bt.replay.outlines import OutlinedTick
-from bt.replay.survey import Survey
+from bt.replay.outlines import MOST_OUTLINES, Outline, OutlinedTick
+from bt.replay.replayer import Detail
+from bt.replay.survey import Survey, in_groups
 from bt.replay.tick import Tick
 from bt.review.pictures.overlays import Overlay, heat, moment
 from bt.review.pictures.pairing import pair
@@ -51,6 +53,12 @@ class _Version:
             and recorded.glossary == picture.glossary
             and all((old.rows, old.number) == (new.rows, new.number) for old, new in pairs.items())
         )
+        self.boxes = lru_cache(MOST_OUTLINES)(self._boxes)
+
+    def _boxes(self, outline: Outline) -> tuple[set[Box], set[Box]]:
+        """Those that were tried, and those that ran."""
+        ran, nodes = nodes_that_ran(outline), [visit.node for visit in outline.visits if visit.node in self.box_of]
+        return {self.box_of[node] for node in nodes}, {self.box_of[node] for node in nodes if spot_of(node) in ran}
 
 
 class Playback:
@@ -65,8 +73,9 @@ class Playback:
         """Of the agents that played this tree, or of the one that is named; for a `tick`, there must be only one."""
         self.recording = recording = on if isinstance(on, Recording) else Recording(on)
         self.picture, self.survey = picture, survey or Survey()
-        self._versions = {tree: _Version(tree, picture) for tree in recording.trees}
-        self.trees = self._versions_of_it()
+        named = [tree for tree in recording.trees if tree.name == picture.title]
+        self._versions = {tree: _Version(tree, picture) for tree in named or recording.trees}
+        self.trees = self._alike() or named
         played = [one for one in recording.agents.values() if one.ticks]
         self.agents = [one for one in played if one.tree() in self.trees or one.tree(one.ticks[0]) in self.trees]
         if not self.agents:
@@ -81,12 +90,11 @@ class Playback:
             self.agents = [chosen]
         self.survey.expect(self.agents)
 
-    def _versions_of_it(self) -> list[Definition]:
-        """Those of its name. A copy under another name is known by its nodes."""
-        named = [tree for tree in self._versions if tree.name == self.picture.title]
-        alike = [tree for tree in named or self._versions if self._versions[tree].share >= 0.5]
+    def _alike(self) -> list[Definition]:
+        """A copy under another name is known by its nodes."""
+        alike = [tree for tree, version in self._versions.items() if version.share >= 0.5]
         best = max(alike, key=lambda tree: self._versions[tree].share, default=None)
-        return [tree for tree in alike if tree.name == best.name] if best else named
+        return [tree for tree in alike if best and tree.name == best.name]
 
     def _only_id(self) -> AgentId:
         if len({one.id for one in self.agents}) > 1:
@@ -94,16 +102,15 @@ class Playback:
             raise Error(f"each agent counts its own ticks, so name one, such as {names}")
         return self.agents[0].id
 
-    def ticks(self, agent: RecordedAgent) -> Iterator[OutlinedTick]:
-        return (tick for tick in self.survey.ticks(agent) if tick.definition in self.trees)
+    def ticks(self, agent: RecordedAgent, detail: Detail = "outline") -> Iterator[Any]:
+        pages = self.survey.pages(agent, detail)
+        return chain.from_iterable(ticks for replayer, _, ticks in pages if replayer.definition in self.trees)
 
-    def count(self, tick: Tick, tally: BoxCounts, times: int = 1) -> None:
-        version = self._versions[tick.definition]
-        ran = nodes_that_ran(tick)
-        nodes = [visit.node for visit in tick.visits if visit.node in version.box_of]
+    def count(self, tick: OutlinedTick, tally: BoxCounts, times: int = 1) -> None:
+        tried, ran = self._versions[tick.definition].boxes(tick.outline)
         tally.ticks += times
-        tally.tried.update({version.box_of[node]: times for node in nodes})
-        tally.ran.update({version.box_of[node]: times for node in nodes if spot_of(node) in ran})
+        tally.tried.update(dict.fromkeys(tried, times))
+        tally.ran.update(dict.fromkeys(ran, times))
 
     def heat(self, tally: BoxCounts, who: str = "") -> Overlay:
         who = who or (self.agents[0].name if len(self.agents) == 1 else counted(len(self.agents), "agent"))
@@ -115,10 +122,11 @@ class Playback:
         )
 
     def whole_heat(self) -> Overlay:
-        tally, ticks = BoxCounts(), chain.from_iterable(map(self.ticks, self.agents))
-        while some := list(islice(ticks, 5_000)):
+        tally, pages = BoxCounts(), chain.from_iterable(map(self.survey.outlines, in_groups(self.agents)))
+        ticks = chain.from_iterable(ticks for _, ticks in pages if ticks[0].definition in self.trees)
+        while some := list(islice(ticks, 2_000)):
             examples = {tick.outline: tick for tick in some}
-            for outline, times in Counter(tick.outline for tick in some).items():
+            for outline, times in Counter([tick.outline for tick in some]).items():
                 self.count(examples[outline], tally, times)
         return self.heat(tally)
 
