@@ -73,7 +73,8 @@ class Report(Readable):
 
     def to_dict(self) -> dict[str, Any]:
         data = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
-        plain: dict[str, Any] = json.loads(json.dumps(msgspec.to_builtins(data)))  # keys become text
+        # Keys become text, and so does whatever a damaged recording holds that is not plain data.
+        plain: dict[str, Any] = json.loads(json.dumps(msgspec.to_builtins(data, enc_hook=repr)))
         return plain
 
     def lines(self) -> list[Line]:

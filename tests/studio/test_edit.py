@@ -136,6 +136,8 @@ def test_a_clash_keeps_both_versions(guard, tmp_path):
     assert guard.do("set", [*REST, "wait"], value="4") == []
     kept, ours = tmp_path / "guard-clash1.yaml", GUARD.replace("wait: 2", "wait: 4")
     assert kept.read_text() == ours
+    with pytest.raises(ValueError, match=r"gone\.yaml"):
+        guard.client.ask("edit/swap", file="gone.yaml", clashes=[["guard.yaml", kept.name]])
     guard.client.ask("edit/swap", file="guard.yaml", clashes=[["guard.yaml", kept.name]])
     assert (guard.path.read_text(), kept.read_text()) == (ours, theirs)
 

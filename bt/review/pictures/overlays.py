@@ -88,9 +88,10 @@ def moment(tick: Tick, box_of: Callable[[Node], Box | None]) -> Overlay:
 
 
 def with_steps(box: Box, visit: Visit) -> tuple[Row, ...]:
-    """The box's rows, each test in its own row's place, then whatever else happened there."""
+    """The box's rows, each test in its own row's place and each value under its own, then whatever else happened."""
     rows, extra = {place: [row] for place, row in enumerate(box.rows)}, []
     tests = {row.key: place for place, row in enumerate(box.rows) if row.role == "test"}
+    assignments = {f"{row.key} {row.text.partition(' = ')[0]}": place for place, row in enumerate(box.rows)}
     for step in steps_of(visit):
         if isinstance(step, Test):
             outcome = [Row("passed" if step.passed else "failed", step.key, step.text)]
@@ -105,7 +106,11 @@ def with_steps(box: Box, visit: Visit) -> tuple[Row, ...]:
             chosen = _chosen(visit, step)
             extra += [Row("detail", "chose" if row.rank == chosen else "", str(row)) for row in shown]
         elif isinstance(step, Note):
-            extra.append(Row("detail", "", step.text))
+            label, _, value = step.text.partition(": ")
+            if step.sort == "value" and label in assignments:
+                rows[assignments[label]][1:] = [Row("detail", "", value)]
+            else:
+                extra.append(Row("detail", "", step.text))
     if (surplus := len(extra) - _NOTES_SHOWN) > 0:
         extra[_NOTES_SHOWN:] = [Row("detail", "", f"and {surplus} more")]
     return (*(row for group in rows.values() for row in group), *extra)

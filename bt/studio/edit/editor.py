@@ -81,6 +81,7 @@ class Edit(Feature):
     @route
     def swap(self, file: str, clashes: list[tuple[str, str]]) -> Json:
         """Give each file the text that was kept beside it, and keep its own there instead."""
+        self.project.text(self.project.path(file))  # a refusal must come before any write
         step = Step("Use my version", {}, file)
         for names in clashes:
             one, other = paths = list(map(self.project.path, names))

@@ -175,6 +175,14 @@ def test_one_tick_shows_statuses_and_values(truck, game):
     assert {"power (300) < LOW (250): no", "Saving 50"} <= set(svg_texts(drawing))
 
 
+def test_a_value_stands_under_its_own_row(write, tmp_path):
+    tree = write("inputs: {a: int}\nroot: {let: {twice: a * 2}, command: go, with: {x: twice}}")
+    with bt.start_recording(tmp_path / "game"):
+        bt.load(tree).agent().tick({"a": 4})
+    text = printed(bt.render(tree, on=tmp_path / "game", tick=0))
+    assert text.index("twice = a * 2") < text.index("a (4) * 2 = 8") < text.index("go (x: twice)")
+
+
 def test_a_recording_fits_a_tree_that_was_edited_and_renamed(truck, game, write):
     text = truck.read_text().replace("name: truck", "name: lorry")
     edited = write(text.replace("  selector:\n", "  selector:\n    - {name: New, check: false}\n"), "lorry.yaml")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -104,7 +105,7 @@ def _editing(path: Path, random: Random) -> Requests:
             "move": {"where": where, "to": random.choice([to, to, ["other.yaml", ["root"]]])},
             "set": {"value": value, "yaml": random.random() < 0.5},
             "retype": {"text": mutate_lines(text.encode(), b"a: 1", random).decode(errors="replace")},
-            "fix": {"splice": [start := random.randint(0, len(text)), start + 2, name]},
+            "fix": {"splice": [*random.choice([*re.finditer(r"\w+|\Z", text)]).span(), name]},
             **{verb: {} for verb in ("remove", "duplicate", "unset")},
             **{verb: {"kind": kind} for verb in ("wrap", "change")},
             **{verb: {"name": name} for verb in ("extract", "rename")},
