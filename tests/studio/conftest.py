@@ -68,5 +68,6 @@ def page(browser, studio):
     page.set_default_timeout(30_000)
     page.on("pageerror", lambda error: errors.append(str(error)))
     yield page
+    seen = errors[:]  # closing cuts off any request under way
     page.close()
-    assert not errors
+    assert not seen

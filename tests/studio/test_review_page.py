@@ -124,6 +124,14 @@ def test_a_change_in_a_large_tree_is_in_view_and_marked_on_its_fold(page, visit,
     expect(page.locator(".card")).to_have_count(451)
 
 
+def test_a_change_is_in_view_once_the_subtrees_stand_in_columns(page, visit, write):
+    visit(bt.diff("semperfi", write("extends: semperfi\nconstants: {HIGH_POWER: 500}")).drawing)
+    for width in (1440, 1000, 1900):
+        page.set_viewport_size({"width": width, "height": 600})
+        page.wait_for_timeout(200)
+        expect(card(page, "Oil when comfortable")).to_be_in_viewport()
+
+
 def test_on_a_tablet_the_tree_keeps_its_width_and_pinching_zooms(page, visit, request):
     page.set_viewport_size({"width": 768, "height": 1024})
     visit(bt.render(request.getfixturevalue("truck"), on=request.getfixturevalue("game")))

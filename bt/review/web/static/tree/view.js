@@ -80,7 +80,11 @@ export class TreeView {
       this.#search.focus();
       this.#search.select();
     });
-    new ResizeObserver(() => requestAnimationFrame(() => this.#arrange())).observe(this.scroller);
+    const rearrange = () => {
+      this.#arrange();
+      this.scrollTo(this.boxes.get(this.#inView));
+    };
+    new ResizeObserver(() => requestAnimationFrame(rearrange)).observe(this.scroller);
     onPlace(["node"], () => this.element.isConnected && this.reveal(this.selected));
   }
 
@@ -171,6 +175,8 @@ export class TreeView {
   }
 
   #settling = 0;
+  /** The key of the box last scrolled to, which a change of size keeps in view. */
+  #inView = "";
 
   /**
    * In a large tree, cards get their real heights only as they come into view, so it takes a few frames.
@@ -178,6 +184,7 @@ export class TreeView {
    */
   scrollTo(box, frames = 4) {
     cancelAnimationFrame(this.#settling);
+    this.#inView = box?.key ?? "";
     if (box) this.cardOf(box)?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (frames && this.boxes.size > MANY_BOXES)
       this.#settling = requestAnimationFrame(() => this.scrollTo(box, frames - 1));

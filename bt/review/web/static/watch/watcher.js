@@ -87,7 +87,6 @@ export class Watcher extends EventTarget {
     this.feature = feature;
     onPlace(["unit", "tick"], () => this.active && this.load());
     onPlace(["node", "via"], () => this.active && this.draw());
-    new ResizeObserver(() => this.active && tree.scrollTo(this.node)).observe(tree.scroller);
     addEventListener("popstate", () => this.pause());
     addEventListener("keydown", (event) => {
       /** @type {Record<string, () => unknown>} */
