@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from unicodedata import normalize
 
 from bt.errors import NotFoundError, Place, Problem
 from bt.hints import offer
@@ -280,19 +281,24 @@ class Definition:
 
         With `partly`, and failing those, the nodes whose name or else whose label holds each of the words.
         """
-        folded = wanted.casefold().strip()
+        folded = _fold(wanted)
         words = folded.split() if partly else []
         for matches in (
             lambda node: node.label == wanted,
-            lambda node: node.label.casefold() == folded,
+            lambda node: _fold(node.label) == folded,
             lambda node: node.subtree and node.calls == wanted,
             lambda node: node.subtree and node.subtree.name == wanted,
             lambda node: f"/{node.place.file}:{node.place.line}".endswith((f"/{wanted}", f":{wanted}")),
-            lambda node: words and all(word in node.name.casefold() for word in words),
-            lambda node: words and all(word in node.label.casefold() for word in words),
+            lambda node: words and all(word in _fold(node.name) for word in words),
+            lambda node: words and all(word in _fold(node.label) for word in words),
         ):
             if found := list(filter(matches, self.nodes)):
                 return found
         labels = dict.fromkeys(node.label for node in self.nodes)
         examples = list(dict.fromkeys(node.name for node in self.nodes if node.name) or labels)[:8]
         raise NotFoundError(f"{self.name} has no node '{wanted}'; {offer(wanted.strip(), labels, examples)}")
+
+
+def _fold(name: str) -> str:
+    """Equal for names that read the same, whatever their case, spaces and way of writing accents."""
+    return " ".join(normalize("NFKC", name).casefold().split())
