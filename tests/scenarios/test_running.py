@@ -19,6 +19,7 @@ OIL = "inputs: {oil: [{id: 1}, {id: 2, distance: 9}]}"
         f"{OIL}, expect: {{ran: Take\xa0oil}}",
         f"{OIL}, expect: {{ran: take  OIL}}",
         "constants: {LOW: 50}, expect: {commands: expand}",
+        "inputs: {power: LOW, owned.lab: 3}, tolerance: 0.01, expect: {blackboard: {share: 83.33}}",
         "inputs: {power: 300}, blackboard: {built: 4}, expect: {blackboard: {built: 5}}",
         "inputs: {power: 300}, team: {wave: 7}, expect: {team: {wave: 8}}",
         "inputs: {power: 300, owned.lab: 0}, expect: {error: zero, commands: []}",
