@@ -13,7 +13,7 @@ from bt.actions.context import ActingAgent
 from bt.actions.namespace import Namespace
 from bt.actions.redirect import end_redirect, host, redirect
 from bt.actions.storage import Record, Storage, rebuilt
-from bt.language.values import copied
+from bt.language.values import convert
 
 
 class Leaf:
@@ -79,7 +79,7 @@ class Leaf:
         self._is_set_up = True
         for saved in self._saved:
             with self._storage.restoring():
-                self.behaviour.restore(copied(saved))  # type: ignore[attr-defined]
+                self.behaviour.restore(convert(saved))  # type: ignore[attr-defined]
 
     def shut_down(self) -> None:
         ready, self._ready, self._is_set_up = self._ready, {}, False

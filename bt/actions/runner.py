@@ -18,7 +18,7 @@ from bt.errors import SaveError
 from bt.language.declarations import Declarations
 from bt.language.definition import Node
 from bt.language.types import Type
-from bt.language.values import MISSING, Misfit, convert, copied
+from bt.language.values import MISSING, Misfit, convert
 from bt.lowering.code import STATUSES
 from bt.lowering.events import Cancelled, Issued, Wrote
 from bt.lowering.program import MemoryLayout
@@ -269,7 +269,7 @@ def apply(
     is_clean_up = halted and not any(command.id == issued_before for command in issued[agent.clean_up_commands :])
     for verb, name, value, *rest in effects:
         if verb == "issue":
-            command = Command(name, copied(value), rest[0])
+            command = Command(name, convert(value), rest[0])
             agent.last_command = max(agent.last_command, command.id)
             issued.insert(agent.clean_up_commands if is_clean_up else len(issued), command)
             agent.clean_up_commands += is_clean_up

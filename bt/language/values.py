@@ -44,11 +44,6 @@ def convert(value: Any, wanted: Type = ANY, name: str = "", depth: int = 0) -> A
         raise Misfit(misfit.complaint, name + misfit.path) from None
 
 
-def copied(value: Any) -> Any:
-    """`convert`, for a value of no declared type."""
-    return value if _is_usual(value) else convert(value)
-
-
 def _is_usual(value: Any, wanted: Type = ANY) -> bool:
     """A quick test that it is a single value, and just as `convert` would leave it."""
     if (sort := type(value)) is int or sort is float:

@@ -13,7 +13,7 @@ from bt.language.expressions import functions
 from bt.language.expressions.functions import LISTING, Fold
 from bt.language.expressions.terms import Term
 from bt.language.types import Type
-from bt.language.values import convert, copied
+from bt.language.values import convert
 from bt.lowering.code import block, lines
 from bt.lowering.repeats import Analysis, Frame
 from bt.lowering.syntax import Compiler
@@ -101,7 +101,7 @@ class Emitter:
         if not (term.type.numeric or term.type.form == "any") or is_settled(term):
             return code
         plain = term.type.numeric and not term.type.optional
-        return self._finite(code, term.type) if plain else self.call(copied, code)
+        return self._finite(code, term.type) if plain else self.call(convert, code)
 
     def call(self, function: Callable[..., Any], *arguments: str) -> str:
         return f"{self.constant(function)}({', '.join(arguments)})"
@@ -215,7 +215,7 @@ class Emitter:
 
     def item(self, term: Term) -> str:
         """For a value put inside another: `[x, x]`, tick after tick, must meet the limits on size and depth."""
-        return self.call(copied, self.emit(term)) if term.type.open else self.stored(term)
+        return self.call(convert, self.emit(term)) if term.type.open else self.stored(term)
 
     def _list(self, term: Term) -> str:
         if all(item.op == "literal" for item in term.args):

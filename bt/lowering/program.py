@@ -68,3 +68,7 @@ class Program:
     def fresh(self) -> list[Any]:
         """`kept` for a new agent."""
         return [slot.start for slot in self.kept]
+
+
+def values_of(slots: dict[str, Slot], kept: list[Any]) -> dict[str, Any]:
+    return {name: kept[slot.index] for name, slot in slots.items()}

@@ -13,7 +13,7 @@ from bt.engines.inputs import Inputs
 from bt.errors import ReplayError
 from bt.language.definition import Definition
 from bt.lowering.builder import Builder
-from bt.lowering.program import Program
+from bt.lowering.program import Program, values_of
 from bt.lowering.shapes import Slot
 from bt.plan import Plan
 from bt.replay.inputs import ReadInputs, inputs_reader
@@ -117,7 +117,7 @@ class Replayer:
         tree, program, play, read = self.definition, self.program, self.tick, self.read_inputs
         recall, values, fault, ticks = state.recall, state.team.values, page.fault, list[Tick]()
         team = team_after = dict[str, Any]()
-        memory = after = self._memory(state)
+        memory = after = values_of(program.blackboard, state.kept)
         for number, row in zip(page.ticks, [*state.rows, None], strict=False):
             now, results = (row[1], row[2]) if row else (None, None)
             if results is not None or type(now) is not int:
@@ -134,7 +134,7 @@ class Replayer:
                 plan = play(state, inputs, now, results)
                 state.digests.append(state.tape.digest)
             if program.blackboard:
-                memory, after = after, self._memory(state)
+                memory, after = after, values_of(program.blackboard, state.kept)
             if team:
                 team_after = dict(values)
             # fmt: off
@@ -167,9 +167,6 @@ class Replayer:
             else:
                 kept[self.program.blackboard[name].index] = value
         return Plan(Status.FAILURE, (), fault.cancelled)
-
-    def _memory(self, state: ReplayState) -> dict[str, Any]:
-        return {name: state.kept[slot.index] for name, slot in self.program.blackboard.items()}
 
     def _new_outline(self, key: tuple[Any, ...]) -> Outline:
         if len(self._outlines) > MOST_OUTLINES:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any, TypeVar
 
 from bt.errors import ReplayError
@@ -55,9 +55,6 @@ class Survey:
                     yield replayer, page, ticks
             self._done += number - first
             self._progress(self._done, self._total)
-
-    def ticks(self, agent: History, detail: Detail = "outline") -> Iterator[Tick]:
-        return chain.from_iterable(ticks for _, _, ticks in self.pages(agent, detail))
 
     def outlines(self, agents: Iterable[H]) -> Iterator[tuple[H, list[OutlinedTick]]]:
         """A page at a time, in the order of play, so that what the agents share is decoded once."""

@@ -8,6 +8,7 @@ from py_trees.common import Status
 
 from bt.errors import TickError
 from bt.explain.faults import diagnose
+from bt.lowering.program import values_of
 from bt.lowering.shapes import Slot, Wrapper
 from bt.plan import Command, Plan
 from bt.replay.page import Fault, Page
@@ -122,4 +123,4 @@ def _team_memory(agent: AgentState, tree: CompiledTree) -> Iterator[None]:
 
 
 def _memory(tree: CompiledTree, kept: list[Any]) -> dict[str, Any]:
-    return {name: kept[slot.index] for name, slot in (tree.program.blackboard | tree.program.team).items()}
+    return values_of(tree.program.blackboard | tree.program.team, kept)

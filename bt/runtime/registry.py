@@ -14,7 +14,7 @@ from bt.errors import Error
 from bt.language.definition import Part
 from bt.language.expressions.functions import ADDED_LATER, Function
 from bt.language.types import ANY
-from bt.language.values import copied
+from bt.language.values import convert
 from bt.language.vocabulary import Vocabulary
 from bt.lowering.builder import Kind, Modifier
 from bt.state.agent_state import AgentState
@@ -88,7 +88,7 @@ def _outside(name: str, function: Callable[..., Any]) -> Function:
 
     def call(agent: AgentState, *arguments: Any) -> Any:
         try:
-            return copied(function(*map(copied, arguments)))
+            return convert(function(*map(convert, arguments)))
         except Exception as error:
             raise ActionError(f"the function '{name}' raised {type(error).__name__}: {error}") from error
 

@@ -12,7 +12,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from bt.actions.runner import ActionNode, runner_of
-from bt.language.values import copied
+from bt.language.values import convert
 from bt.plan import Plan
 
 
@@ -93,7 +93,7 @@ class Root(Behaviour):
             agent.tick(self._observed.view, self._observed.now, results)
         self._observed.unsent, self.feedback_message = True, agent.latest.says
         if memory := agent.tree.program.blackboard:
-            values = {f"/{name}": copied(agent.kept[slot.index]) for name, slot in memory.items()}
+            values = {f"/{name}": convert(agent.kept[slot.index]) for name, slot in memory.items()}
             runner_of(agent).namespace.show(values)
         yield self
 

@@ -15,7 +15,7 @@ from bt.language.expressions.functions import ADDED_LATER
 from bt.language.files import open_from_disk
 from bt.language.loader import define
 from bt.language.source import Source, locate, read_source
-from bt.language.values import copied
+from bt.language.values import convert
 from bt.language.vocabulary import Vocabulary
 from bt.lowering.analysis import Analysis
 from bt.lowering.syntax import collector_paused
@@ -72,7 +72,7 @@ class Tree(CompiledTree):
     @property
     def constants(self) -> dict[str, Any]:
         declared = self.definition.declarations.living_in("constants")
-        return {name: copied(variable.value) for name, variable in declared.items()}
+        return {name: convert(variable.value) for name, variable in declared.items()}
 
     @property
     def files(self) -> list[Path]:

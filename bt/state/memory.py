@@ -8,7 +8,7 @@ from typing import Any
 from bt.errors import Error
 from bt.hints import suggest
 from bt.language.types import ANY, Type
-from bt.language.values import MISSING, Misfit, convert, convert_key, copied
+from bt.language.values import MISSING, Misfit, convert, convert_key
 from bt.state.changes import Path, path_name, with_entry
 from bt.state.tables import Edited
 from bt.state.tracked import Tracked, TrackedTable, Views, detach, is_edited, settle, tracked
@@ -108,7 +108,7 @@ class Memory(MutableMapping[str, Any]):
         return repr(self.copy())
 
     def copy(self) -> dict[str, Any]:
-        return {key: copied(self.stored(key)) for key in self._types}
+        return {key: convert(self.stored(key)) for key in self._types}
 
     def _type_at(self, path: Path) -> Type:
         kind = self._type(path[0])

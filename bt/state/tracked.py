@@ -10,7 +10,7 @@ from typing import Any
 from weakref import ref
 
 from bt.errors import Error
-from bt.language.values import MISSING, copied
+from bt.language.values import MISSING, convert
 from bt.state.changes import Path, entry, path_name, with_entry
 from bt.state.tables import apply_writes
 
@@ -90,7 +90,7 @@ class Tracked:
         """A plain one."""
         self._follow()
         self._memory.saw(self)
-        return copied(dict(dict.items(self)) if isinstance(self, dict) else self._base)
+        return convert(dict(dict.items(self)) if isinstance(self, dict) else self._base)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return type(self._base), (Tracked.copy(self),)
@@ -149,7 +149,7 @@ class TrackedTable(Tracked, dict[Any, Any]):
             self._memory.checked_entry(self._path(), key, MISSING)
             self._store((key,), MISSING)
             detach(self._children, key)
-            return copied(value)
+            return convert(value)
 
     def popitem(self) -> tuple[Any, Any]:
         with self._memory.lock:
@@ -191,14 +191,14 @@ class TrackedList(Tracked, list[Any]):
     def _show(self, value: Any) -> None:
         if value is not self._base:
             # `heapq` hands out items unwrapped. Of containers, only lists can be in a heap, and then all its items are.
-            list.__setitem__(self, slice(None), copied(value) if value and type(value[0]) is list else value)
+            list.__setitem__(self, slice(None), convert(value) if value and type(value[0]) is list else value)
             self._base = value
 
     def _settle(self) -> None:
         with self._memory.lock:
             if list.__ne__(self, self._base):
                 items = list.copy(self)
-                list.__setitem__(self, slice(None), copied(self._base))
+                list.__setitem__(self, slice(None), convert(self._base))
                 if self._stored() != self._base:
                     raise self._stale()
                 self._store((), self._memory.checked(self._path(), items), relative=True)
@@ -238,7 +238,7 @@ class TrackedList(Tracked, list[Any]):
                 detach(before, index)
             for child, index in children.values():
                 child._key, child._detached, self._children[index] = index, False, ref(child)
-            return self if result is items else copied(result) if id(result) in old else result
+            return self if result is items else convert(result) if id(result) in old else result
 
     def _placed(self, value: list[Any]) -> Views:
         """Its children, by their positions in the value."""

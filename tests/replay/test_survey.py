@@ -20,7 +20,8 @@ def test_outlines_agree_with_full_replays(tmp_path, match, turns):
         return tick.plan, tick.memory, tick.statuses, tick.doing, nodes_that_ran(tick)
 
     for agent in bt.Recording(tmp_path / "m.btr").agents.values():
-        assert list(map(told, Survey().ticks(agent))) == list(map(told, agent.replay()))
+        outlined = [tick for _, ticks in Survey().outlines([agent]) for tick in ticks]
+        assert list(map(told, outlined)) == list(map(told, agent.replay()))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from bt.language.expressions.checker import Checker
 from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.language.types import ANY
-from bt.language.values import MISSING, copied
+from bt.language.values import MISSING, convert
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import SUCCESS, lines
 from bt.lowering.events import Wrote
@@ -136,7 +136,7 @@ def _with_entry(table: Any, key: Any, value: Any, pending: bool) -> Any:
         raise ValueError(f"a key must be text or a number, but is {brief(key)}")
     if type(table) is not Pending:  # the record and the tick's undo still hold the old table
         table = Pending(table) if pending else table.copy()
-    table[key] = copied(value)
+    table[key] = convert(value)
     return table
 
 

@@ -11,6 +11,7 @@ from bt.errors import Error, TickError
 from bt.language.declarations import Home
 from bt.language.definition import Definition
 from bt.language.types import Type
+from bt.lowering.program import values_of
 from bt.plan import Command, Plan
 from bt.replay.tick import Tick
 from bt.review.diffs.shadow_trees import ShadowTree, described
@@ -108,7 +109,7 @@ class _ShadowAgent(Agent):
         for command in plan.commands:
             ids[_wording(command)] = command.id
         writes = _changed(before, values.snapshot()) if values != before else {}
-        memory = {name: self.kept[slot.index] for name, slot in slots.items()} if slots else {}
+        memory = values_of(slots, self.kept) if slots else {}
         return Outcome(plan, error, memory, writes, messages)
 
     def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:

@@ -50,16 +50,16 @@ class _Inputs(Inputs):
         self._recorded = recorded.declarations.variables
 
     def taking(self) -> str:
-        constant, inputs = self._program.constant, self._program.definition.declarations.living_in("inputs")
+        constant, inputs = self._constant, self._types
         edited = [
-            f"{constant(name)}: {constant(reader(one.type, f'the input {name}'))}(given[{constant(name)}])[0]"
-            for name, one in inputs.items()
-            if described(one.type) != described(self._recorded[name].type)
+            f"{constant(name)}: {constant(reader(kind, f'the input {name}'))}(given[{constant(name)}])[0]"
+            for name, kind in inputs.items()
+            if described(kind) != described(self._recorded[name].type)
         ]
         return lines(
             block("if not (given := $view)", f"{constant(fields_of)}(given, {constant(tuple(inputs))})"),
             f"given = given | {{{', '.join(edited)}}}" if edited else "",
-            *(f"$v{position} = given[{constant(name)}]" for position, name in enumerate(inputs)),
+            *(f"{local} = given[{constant(name)}]" for local, name in self._all.items()),
             f"$tape.write({constant(encode)}(($tape.digest, $now, $results)))",
             "$agent.answers.append(given)",
         )
