@@ -9,6 +9,7 @@ from bt.editing.index import VARIABLES, Index, Mention, Symbol, TreeIndex, tree_
 from bt.editing.layout import children, item_at
 from bt.editing.workspace import Span, Survey, Workspace, real
 from bt.errors import Error
+from bt.language.definition import fold_name
 from bt.language.document import Item, Mapping, Scalar
 from bt.language.file_kinds import find, tested_by
 from bt.language.paths import on_disk
@@ -81,7 +82,8 @@ def _indexes_with(workspace: Workspace, near: Path, name: str, *, playing: bool)
     for path in workspace.files(near):
         holds = workspace.holds(path, name) or path == near
         if (sort := workspace.sort(path)) in ("scenarios", "match"):
-            if holds or (playing if sort == "match" else "table:" in workspace.source(path).text):
+            text = fold_name(workspace.source(path).text)  # a scenario may spell a node's name loosely
+            if holds or (playing if sort == "match" else "table:" in text or fold_name(name) in text):
                 yield from indexes(workspace, path)
         elif holds or (sort == "tree" and _reaches(workspace, path, name, set())):
             for survey in set(workspace.surveys(path)) - seen:
@@ -124,13 +126,13 @@ def _scenario(index: TreeIndex, item: Item, path: Path) -> None:
                     index.note(argument, Symbol("field", argument.text, key.text))
             elif what in ("ran", "not_ran", "unreachable"):
                 for node in _nodes(index, key.text):
-                    index.note(key, node, len(key.text) - len(node.name))
+                    index.note(key, node, 0 if node.sort == "node" else len(key.text) - len(node.name))
 
 
 def _nodes(index: TreeIndex, wanted: str) -> Iterator[Symbol]:
     with suppress(Error):
         node = index.survey.definition.find(wanted)[0]
-        if node.name.casefold() == wanted.casefold():
+        if fold_name(node.name) == fold_name(wanted):
             yield Symbol("node", node.name)
         elif node.subtree and wanted.endswith(node.subtree.name):
             yield Symbol("subtrees", node.subtree.name)

@@ -281,16 +281,16 @@ class Definition:
 
         With `partly`, and failing those, the nodes whose name or else whose label holds each of the words.
         """
-        folded = _fold(wanted)
+        folded = fold_name(wanted)
         words = folded.split() if partly else []
         for matches in (
             lambda node: node.label == wanted,
-            lambda node: _fold(node.label) == folded,
+            lambda node: fold_name(node.label) == folded,
             lambda node: node.subtree and node.calls == wanted,
             lambda node: node.subtree and node.subtree.name == wanted,
             lambda node: f"/{node.place.file}:{node.place.line}".endswith((f"/{wanted}", f":{wanted}")),
-            lambda node: words and all(word in _fold(node.name) for word in words),
-            lambda node: words and all(word in _fold(node.label) for word in words),
+            lambda node: words and all(word in fold_name(node.name) for word in words),
+            lambda node: words and all(word in fold_name(node.label) for word in words),
         ):
             if found := list(filter(matches, self.nodes)):
                 return found
@@ -299,6 +299,6 @@ class Definition:
         raise NotFoundError(f"{self.name} has no node '{wanted}'; {offer(wanted.strip(), labels, examples)}")
 
 
-def _fold(name: str) -> str:
+def fold_name(name: str) -> str:
     """Equal for names that read the same, whatever their case, spaces and way of writing accents."""
     return " ".join(normalize("NFKC", name).casefold().split())

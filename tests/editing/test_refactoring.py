@@ -155,3 +155,13 @@ def test_a_member_is_renamed_where_it_is_the_key_of_a_table(write):
 def test_the_item_of_best_is_renamed(cursor):
     workspace, path, offset = cursor("miner.yaml", "load < FULL", "best(x in mines, |x.distance, where=near(x))")
     assert counts(rename(workspace, path, offset, "site")) == {"miner.yaml": 3}
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("Take oil", "take  OIL"), ("Take oil", "Take\xa0oil"), ("Take  oil", "Take oil")]
+)
+def test_a_scenario_follows_a_rename_however_it_spaces_the_name(write, name, typed):
+    tree = write(f"root: {{name: {name}, wait: 1}}\n", "truck.yaml").resolve()
+    suite = write(f"tree: truck.yaml\nscenarios:\n  - expect:\n      ran: {typed}\n", "truck.test.yaml").resolve()
+    workspace = Workspace([tree.parent])
+    assert workspace.changed(rename(workspace, tree, 14, "Drill")).source(suite).text.endswith("ran: Drill\n")

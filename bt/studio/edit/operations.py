@@ -10,6 +10,7 @@ from bt.editing import borrowing, edits, layout, placing, refactoring
 from bt.editing.layout import Address
 from bt.editing.splices import Changes, EditError, Splice, apply
 from bt.editing.workspace import Workspace
+from bt.language.definition import fold_name
 from bt.language.document import Mapping, Scalar
 from bt.language.files import SECTIONS, File
 from bt.runtime.registry import vocabulary
@@ -142,7 +143,7 @@ class Set(Operation):
         renames = at[-1] == "name" and at[:-1] and not path.is_relative_to(SHIPPED)
         if renames and isinstance(old := layout.item_at(top := draft.workspace.document(path), at), Scalar):
             others = (file for file in draft.workspace.files(path) if file != path)
-            named = any(old.text in draft.workspace.source(file).text for file in others)
+            named = any(fold_name(old.text) in fold_name(draft.workspace.source(file).text) for file in others)
             if named and sum(one.text == old.text for one in layout.scalars(top)) == 1:
                 with suppress(EditError):  # then `bt check` names the scenarios that are left behind
                     draft.splice(refactoring.rename(draft.workspace, path, layout.start(old) + 1, self.value))
