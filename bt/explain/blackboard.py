@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from bt.explain.steps import Scores, answered, plan_in_words, spoken, steps_of
 from bt.lowering.events import Awaiting, Sent
 from bt.replay.tick import Tick, Visit
-from bt.text import apart, as_name, counted
+from bt.text import BRIEF_ITEMS, apart, as_name, counted
 
 ITEMS_SHOWN = 200
 _ABSENT = object()
@@ -34,7 +34,8 @@ class Value:
     @property
     def words(self) -> tuple[str, str]:
         """What it is, and how it has changed."""
-        text, before = (counted(self.size, "item"), "") if self.has_records else apart(self.now, self.before)
+        is_long = self.has_records or (isinstance(self.now, dict) and self.size > BRIEF_ITEMS)
+        text, before = (counted(self.size, "item"), "") if is_long else apart(self.now, self.before)
         return text, "new" if self.before is _ABSENT else f"was {before}" if self.changed and not self.size else ""
 
     @property

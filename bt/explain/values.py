@@ -112,7 +112,7 @@ def _shown(term: Term, values: Values) -> Iterator[Term]:
         whole = term.op in ("index", "call") and term in values
         for part in term.args:
             if not (whole and isinstance(values.get(part), list | dict)):
-                yield from _shown(part, values)
+                yield from (one for one in _shown(part, values) if not (one is part and _is_plain(part) and _is_plain(term)))
     if term.op in _NAMED and term in values:
         yield term
 
@@ -128,3 +128,8 @@ def _short(values: list[Any], others: list[Any], digits: int) -> list[str]:
         return all(one == value for one in lists if len(one) == len(value))
 
     return [counted(len(one), "item") if is_long(one, text) else text for one, text in zip(values, texts, strict=True)]
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether it is a call such as `max(a, b)`, whose value can be read off its arguments."""
+    return term.op == "call" and term.value.function.keeps_size and all(one.type.numeric for one in term.args)

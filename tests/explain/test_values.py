@@ -23,6 +23,7 @@ LONG = list(range(40))
         ("a - b > 0.5", 1000.5001, 1000, "a (1000.5001) - b (1000) > 0.5: yes"),
         ("a + b > 0.3", 0.1, 0.2, "a (0.1) + b (0.2) (= 0.30000000000000004) > 0.3: yes"),
         ("floor(a) == 2", 2.9999999, 0, "floor(a (2.9999999)) (2) == 2: yes"),
+        ("min(a, max(b, 3)) > 2", 1, 4, "min(a (1), max(b (4), 3)) (1) > 2: no"),
         ("a in [1, 2]", 1.0000001, 0, "a (1.0000001) in [1, 2]: no"),
         ("1 < a < b", 1, 2, "1 < a (1) < b: no"),
         ("not any(n > 5 for n in [1, 2])", 1, 0, "not any(n > 5 for n in [1, 2]) (any(...) is false): yes"),
@@ -68,6 +69,14 @@ def test_different_values_look_different_wherever_they_meet(load, values):
     assert f"changed from {before} to {after}" in agent.report()
     rows = Blackboard().rows(agent.history.tick(), agent.history.tick(0))
     assert any(f"x {after}" in str(row.line) for row in rows)
+
+
+def test_the_blackboard_counts_a_long_table(load):
+    agent = load("inputs: {spent: 'table[text, int]'}\nroot: {check: true}").agent()
+    for last in (1, 2):
+        agent.tick({"spent": {f"oil-{n}": last if n == 7 else 0 for n in range(8)}})
+    rows = Blackboard().rows(agent.history.tick(), agent.history.tick(0))
+    assert any("spent 8 items" in str(row.line) for row in rows)
 
 
 def test_long_lists_that_differ_are_not_just_counted(load):

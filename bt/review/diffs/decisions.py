@@ -19,7 +19,7 @@ from bt.replay.survey import in_order_of_play
 from bt.review.diffs.shadow_agents import Outcome, ShadowPair, ShadowSide
 from bt.review.diffs.shadow_trees import ShadowTree
 from bt.review.pictures.recorded_overlay import Playback
-from bt.text import apart, as_name
+from bt.text import BRIEF_ITEMS, apart, as_name
 
 
 @dataclass
@@ -94,14 +94,25 @@ def _orders(commands: tuple[Command, ...]) -> list[tuple[str, dict[str, Any]]]:
 def _differences(old: Outcome, new: Outcome) -> tuple[dict[str, Any], dict[str, Any]] | None:
     """None if the decisions are the same; else the memory in which they differ, if any, in each."""
     keys = [key for key in old.memory if key in new.memory and old.memory[key] != new.memory[key]]
-    teams = old.team_writes != new.team_writes
     was, now = (
         (_orders(one.plan.commands), _orders(one.plan.cancelled), one.messages, one.error) for one in (old, new)
     )
-    if was == now and not keys and not teams:
+    if was == now and not keys and old.team_writes == new.team_writes:
         return None
-    before, after = ({key: one.memory[key] for key in keys} | (one.team_writes if teams else {}) for one in (old, new))
-    return before, after
+    before, after = ({key: one.memory[key] for key in keys} | one.team_writes for one in (old, new))
+    return _unlike(before, after), _unlike(after, before)
+
+
+def _unlike(values: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
+    """Those that the others lack. Of a table too long to show, only such entries."""
+    found = {}
+    for name, value in values.items():
+        other = others.get(name, ...)
+        if type(value) is type(other) is dict and max(len(value), len(other)) > BRIEF_ITEMS:
+            found |= {f"{name}[{as_name(key)}]": one for key, one in value.items() if other.get(key, ...) != one}
+        elif value != other:
+            found[name] = value
+    return found
 
 
 def _words(outcomes: list[Outcome], memories: tuple[dict[str, Any], ...], reports: list[Report]) -> list[str]:

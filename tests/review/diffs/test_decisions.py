@@ -58,6 +58,18 @@ def test_writes_are_decisions_and_an_error_is_one(replay):
     assert c.new.startswith("error: ")
 
 
+def test_only_the_writes_that_differ_are_told(replay):
+    text = """
+inputs: {power: number}
+blackboard: {spent: {a: 0, b: 0, c: 0, d: 0, e: 0, f: 0, g: 0, h: 0}}
+team: {core: 0, goal: 0}
+root: {name: Strike, set: {core: power, goal: 1, "spent['g']": 1}}
+"""
+    [one, *_] = replay(text, three_trucks, "1, \"spent['g']", "2, \"spent['h']").decisions.changed
+    assert one.old == "Strike: spent[g] = 1, spent[h] = 0, goal = 1"
+    assert one.new == "Strike: spent[g] = 0, spent[h] = 1, goal = 2"
+
+
 def test_answers_reach_the_same_command_under_another_id(replay):
     def play(tree):
         agent = tree.agent()

@@ -131,6 +131,10 @@ function create(tree) {
   addEventListener("beforeunload", (event) => {
     if (session.pending || text.dirty() || right.element.querySelector(".dirty")) event.preventDefault();
   });
-  const show = () => session.load().then(() => Object.values(forms).forEach((form) => form.draw()));
+  async function show() {
+    await session.load();
+    Object.values(forms).forEach((form) => form.draw());
+    if (document.activeElement?.matches("body, nav button")) tree.scroller.focus({ preventScroll: true });
+  }
   return { tools, left, banner, right: right.element, dock: dock.element, show };
 }
