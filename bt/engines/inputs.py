@@ -14,7 +14,6 @@ from bt.language.types import Type
 from bt.language.values import MISSING, convert
 from bt.lowering.code import block, branch, lines
 from bt.lowering.program import Program
-from bt.state.agent_state import Tape
 from bt.state.encoding import UNUSUAL, encode, encode_usual
 from bt.state.team_view import Take, TeamView
 
@@ -124,10 +123,7 @@ class Inputs:
     def _recording(self) -> str:
         """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
         row = ["$tape.digest", "$now", "$results", *self._singles, *(["()"] if self._from_team else [])]
-        write, again = (
-            f"{self._constant(Tape.write)}($tape, {self._constant(one)}(({', '.join(row)})))"
-            for one in (encode_usual, encode)
-        )
+        write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
         # A whole number too wide for the tape, or broken text, slips past the guard.
         mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), again)
         beside = ", ".join(map(_packed, self._packed))

@@ -112,7 +112,8 @@ def _shown(term: Term, values: Values) -> Iterator[Term]:
         whole = term.op in ("index", "call") and term in values
         for part in term.args:
             if not (whole and isinstance(values.get(part), list | dict)):
-                yield from (one for one in _shown(part, values) if not (one is part and _is_plain(part) and _is_plain(term)))
+                nested = _is_plain(term) and _is_plain(part)
+                yield from (one for one in _shown(part, values) if not (nested and one is part))
     if term.op in _NAMED and term in values:
         yield term
 

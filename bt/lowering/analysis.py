@@ -9,6 +9,7 @@ from bt.language.definition import Definition, Node
 from bt.language.endings import Ends
 from bt.lowering.builder import Builder
 from bt.lowering.program import Program
+from bt.lowering.walk import lower
 
 _LASTING: WeakKeyDictionary[Definition, set[Node]] = WeakKeyDictionary()
 """It takes a whole lowering, and both loading and the warnings ask for it."""
@@ -20,7 +21,7 @@ class Analysis:
 
     @cached_property
     def program(self) -> Program:
-        return Builder(self.definition).program
+        return lower(Builder(self.definition))
 
     @cached_property
     def lasting(self) -> set[Node]:

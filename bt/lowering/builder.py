@@ -1,4 +1,4 @@
-"""Lowering a definition: what a kind or a modifier is handed, to say what it means."""
+"""What a kind or a modifier is handed, to say what it means."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -19,7 +19,6 @@ from bt.lowering.shapes import (
     Choice,
     Leaf,
     Loop,
-    OneAtATime,
     Parallel,
     Routine,
     Selector,
@@ -64,11 +63,12 @@ class Builder:
         self.call = self._emitter.call
         self._part: Part
         self._slots: dict[str, Slot] = {}
-        self._speakers: set[Node] = set()
-        self.program.logs_writes = any(part.cleans_up for node in definition.nodes for part in node.parts)
-        self._writers: set[Node] = set()
+        parts = [part for node in definition.nodes for part in node.parts]
+        self.program.logs_writes = any(part.cleans_up for part in parts)
+        self.program.has_own_parts = any(not sort.__module__.startswith("bt.") for sort in {*map(type, parts)})
+        self.writers: set[Node] = set()
         """The nodes that hold a write which clean-up may have to yield to."""
-        self._keys = {term: key for node in definition.nodes for part in node.parts for key, term in part.terms}
+        self._keys = {term: key for part in parts for key, term in part.terms} if traced else {}
         declared = definition.declarations
         for position, variable in enumerate(declared.living_in("inputs").values()):
             self._emitter.homes[variable] = f"$v{position}"
@@ -81,63 +81,30 @@ class Builder:
                     self.program.edited_in_place.add(slots[name])
                     self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
         self.drop_answered_cancellations()
-        own = any(not type(part).__module__.startswith("bt.") for node in definition.nodes for part in node.parts)
-        self.program.has_own_parts = own
-        self._lower(definition.root, looping=False)
-        self.program.calls_out = self._emitter.calls_out
-        if self.program.calls_out:
-            self.lapse_claims()
-        self.program.speaks = own or bool(self._speakers)
-        if self._emitter.spends:
-            self.at_start("$agent.steps = 0")
 
     def _begin(self, definition: Definition, traced: bool) -> tuple[Program, Emitter]:
         program = Program(definition, traced)
         return program, Emitter(program.compiler, self._context, traced)
 
-    def _lower(self, node: Node, looping: bool) -> Shape:
-        kind = node.kind
-        assert isinstance(kind, Kind)
-        for part in node.parts:
-            self._turn_to(node, part)
-            for variable in part.variables:
-                self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
-        children = [self._lower(child, looping or kind.loops) for child in node.children]
-        for attached in node.attached:
-            self._lower(attached, looping)
-        self._emitter.looping = looping
-        self._turn_to(node, kind)
-        self.spoken_below = kind.speaks or not self._speakers.isdisjoint(node.children)
-        shape = self._timed(kind.lower(self, children))
-        for modifier in reversed(node.modifiers):
-            assert isinstance(modifier, Modifier)
-            self._turn_to(node, modifier)
-            shape = self._timed(modifier.lower(self, shape))
-        if self.spoken_below and (kind.speaks or self.program.has_own_parts or self._may_fail_after_speech(shape)):
-            # A branch that fails takes back what was said inside it.
-            earlier = self.temporary("heard")
-            shape = self.wrap(shape, before=f"{earlier} = $says", after=f"if not r: $says = {earlier}")
-        if self.spoken_below or any(modifier.speaks for modifier in node.modifiers):
-            self._speakers.add(node)
-        if any(part.cleans_up for part in node.parts) or not self._writers.isdisjoint(node.children):
-            self._writers.add(node)
-        if node in self._writers and node.parent and len(node.parent.children) > 1:
-            shape = self.wrap(shape, after=f"if not r: $agent.writes.append(({self.constant(node)}, ()))")
-        shape = self._outermost(shape, node)
-        shape.node, self.program.outermost[node] = node, shape
-        return shape
+    def _context(self, word: str, duration: str | None) -> str:
+        if word != "elapsed":
+            return f"{self.slot(word)}"
+        return self.elapsed if duration is None else self.since(self.started, duration)
 
-    def _may_fail_after_speech(self, shape: Shape) -> bool:
-        """Each child node has taken back its own words when it fails."""
-        if shape.node:
-            return False
-        if isinstance(shape, Wrapper):
-            return bool(shape.after or shape.stay) or self._may_fail_after_speech(shape.child)
-        if isinstance(shape, Sequence) and any(child.node in self._speakers for child in shape.children[:-1]):
-            return True
-        return not isinstance(shape, OneAtATime) or not all(child.node for child in shape.children)
+    # For `bt.lowering.walk`
 
-    def _outermost(self, shape: Shape, node: Node) -> Shape:
+    def house(self, variables: Many[Variable]) -> None:
+        for variable in variables:
+            self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
+
+    def finish(self) -> None:
+        self.program.calls_out = self._emitter.calls_out
+        if self.program.calls_out:
+            self.lapse_claims()
+        if self._emitter.spends:
+            self.at_start("$agent.steps = 0")
+
+    def outermost(self, shape: Shape, node: Node) -> Shape:
         if self.traced:
             at = self.constant(node)
             shape = self.wrap(
@@ -151,7 +118,7 @@ class Builder:
             shape = self.wrap(shape)
         return shape
 
-    def _turn_to(self, node: Node, part: Part) -> None:
+    def turn_to(self, node: Node, part: Part) -> None:
         self.node, self._part, self._slots = node, part, {}
         main = self.program.definition.files[-1].source
         if (key := node.written.keys[part.key]).source is main:
@@ -159,7 +126,7 @@ class Builder:
         else:
             self._emitter.line = next((one.written.line for one in node.path[::-1] if one.written.source is main), 1)
 
-    def _timed(self, shape: Shape) -> Shape:
+    def timed(self, shape: Shape) -> Shape:
         if "started" not in self._slots:
             return shape
         start = f"{self._slots['started']} = $now"
@@ -172,11 +139,6 @@ class Builder:
             shape.start = lines(start, shape.start)
             return shape
         return self.wrap(shape, enter=start)
-
-    def _context(self, word: str, duration: str | None) -> str:
-        if word != "elapsed":
-            return f"{self.slot(word)}"
-        return self.elapsed if duration is None else self.since(self.started, duration)
 
     # State
 
@@ -288,7 +250,7 @@ class Builder:
         """
         emitter, home = self._emitter, self.home(item)
         outside, emitter.looping = emitter.looping, True
-        with emitter.frame(terms) as frame:
+        with emitter.frame([*terms]) as frame:
             frame.enter(item)
             code = body(local := emitter.fresh(item))
         emitter.looping, emitter.homes[item] = outside, home
@@ -322,6 +284,10 @@ class Builder:
         """Whether this node may run many times in a tick."""
         return self._emitter.looping
 
+    @looping.setter
+    def looping(self, looping: bool) -> None:
+        self._emitter.looping = looping
+
     def is_edited_in_place(self, variable: Variable) -> bool:
         """Whether an entry may be written by putting a `Pending` in its place."""
         return self.program.team.get(variable.name) in self.program.edited_in_place and variable.home == "team"
@@ -330,7 +296,7 @@ class Builder:
         """A statement for after a write to memory, or to one entry of it, so that clean-up can yield to it."""
         if variable.home == "let" or not self.program.logs_writes:
             return ""
-        self._writers.add(self.node)
+        self.writers.add(self.node)
         return f"$agent.writes.append(({self.constant(self.node)}, ({self.constant(variable.name)}, {key})))"
 
     def decide(self, *values: str) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import pairwise
 from typing import Any
 
@@ -73,12 +73,14 @@ class Emitter:
         return f"$agent.see({self.constant(term)}, {code})" if self.traced and not self._hidden else code
 
     def _whole(self, term: Term, emit: Callable[[Term], str]) -> str:
-        with self.frame([term] if any(part.op in _COSTLY for part in term.walk()) else ()) as frame:
+        if is_simple(term):
+            return emit(term)
+        with self.frame([term] if _is_costly(term) else []) as frame:
             code = emit(term)
         return "(" + "".join(f"({name} := None) or " for name in frame.stale[0]) + f"{code})" if frame.kept else code
 
     @contextmanager
-    def frame(self, terms: Iterable[Term]) -> Iterator[Frame]:
+    def frame(self, terms: list[Term]) -> Iterator[Frame]:
         """Meanwhile, these terms share the values that they have in common."""
         outside, self._frame = self._frame, Frame(self._analysis, terms)
         self._names = self._names if outside else 0  # a function pays for each of its variables at each call
@@ -88,7 +90,7 @@ class Emitter:
     def unseen(self, term: Term, parameter: Variable | None = None) -> str:
         """Code that reports nothing: for the term or, given a parameter, for a function of it."""
         outside, self._hidden = self._hidden, True
-        with self.frame(()):
+        with self.frame([]) if parameter else nullcontext():
             head = f"lambda {self.fresh(parameter)}: " if parameter else ""
             code, self._hidden = self._whole(term, self.emit), outside
         return head + code
@@ -315,6 +317,10 @@ class Emitter:
     def _local(self) -> str:
         self._names += 1
         return f"_x{self._names}"
+
+
+def _is_costly(term: Term) -> bool:
+    return term.op in _COSTLY or any(map(_is_costly, term.args))
 
 
 def _given(values: Iterable[tuple[str, str]], code: str) -> str:

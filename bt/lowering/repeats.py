@@ -87,8 +87,8 @@ class Frame:
     A value is worked out where it is first needed, never ahead, so what fails and when is as it would be without.
     """
 
-    def __init__(self, analysis: Analysis, terms: Iterable[Term]) -> None:
-        self._analysis, self._repeated = analysis, analysis.repeated(terms)
+    def __init__(self, analysis: Analysis, terms: list[Term]) -> None:
+        self._analysis, self._repeated = analysis, analysis.repeated(terms) if terms else set()
         self._loops: list[Variable] = []
         self.level = 0
         """How many of the loops the code being made depends on."""

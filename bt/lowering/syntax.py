@@ -106,8 +106,8 @@ class _Resolver:
         self.plain: list[tuple[ast.AST, str]] = []
         """Each node that has a name without `$`, with the attribute that holds it."""
         self.assigned: set[str] = set()
-        self.meanings = {"r": "r"}
-        """Of the names that need no more thought."""
+        self.names: dict[tuple[str, object], ast.expr] = {}
+        """One node serves for all the reads of a name, and another for all its writes."""
 
     def resolve(self, module: ast.Module, scope: str) -> list[ast.stmt]:
         self.visit(module, 0)
@@ -123,12 +123,10 @@ class _Resolver:
 
     def visit(self, node: Any, depth: int) -> Any:
         """Gives what should stand in the node's place."""
-        (fields := node.__dict__).update(self.position)
         if (sort := type(node)) is ast.Name:
-            if (meaning := self.meanings.get(node.id)) is None:
-                return self.name(node, depth)
-            node.id = meaning
-        elif sort is ast.Constant:
+            return self.names.get(use := (node.id, node.ctx)) or self.names.setdefault(use, self.name(node, depth))
+        (fields := node.__dict__).update(self.position)
+        if sort is ast.Constant:
             if type(node.value) is str:
                 node.value = node.value.replace(_SHARED, "$")
         elif sort in _UNUSUAL and (standing := self.unusual(node, depth)) is not None:
@@ -164,13 +162,14 @@ class _Resolver:
         return None
 
     def name(self, node: ast.Name, depth: int) -> ast.expr:
+        node.__dict__.update(self.position)
         if (name := node.id).startswith(_SHARED):
             node.id = name.removeprefix(_SHARED)
             self.code.variables.add(node.id)
             if not (holder := self.compiler.holder):
-                self.meanings[name] = node.id
                 return node
-            attribute = ast.Attribute(node, node.id, node.ctx, **self.position)
+            attribute = ast.Attribute(node, node.id, node.ctx)
+            attribute.__dict__.update(self.position)  # keywords take twice as long
             node.id, node.ctx = holder, _LOAD
             return attribute
         if name in self.compiler.parsed:

@@ -68,8 +68,8 @@ class Builder1(Builder):
 
 
 class _Command(Command):
-    def cancelling(self, b: Builder, awaited: Slot) -> tuple[str, str, str]:
-        return "", "", withdrawal(b)
+    def cancelling(self, b: Builder, awaited: Slot) -> tuple[Slot | None, str]:
+        return None, withdrawal(b)
 
 
 class _Split(Split):

@@ -13,6 +13,7 @@ from bt.lowering.builder import Builder
 from bt.lowering.emitter import Emitter
 from bt.lowering.program import Program
 from bt.lowering.syntax import Code, Compiler
+from bt.lowering.walk import lower
 from bt.plan import Plan
 from bt.profiling.advice import ListWatch
 from bt.profiling.sampler import FILE, Sampler, check, spare
@@ -34,7 +35,7 @@ class MarkedTree:
         self.watch, self.ticks = ListWatch(definition), 0
         self.lines: dict[Site, int] = {}
         sites.trees.append(self)
-        self.program = type("Builder", (_Builder, builder), {})(self).program
+        self.program = lower(type("Builder", (_Builder, builder), {})(self))
         self.inputs = _Inputs(self.program)
         self._fused = fuse(self.program, self.inputs)
 
@@ -121,16 +122,19 @@ class _Builder(Builder):
     def __init__(self, tree: MarkedTree) -> None:
         self._tree = tree
         super().__init__(tree.definition)
+
+    def finish(self) -> None:
+        super().finish()
         for hook in (self.at_start, self.at_end):
-            hook(tree.checked("None", Site()))
+            hook(self._tree.checked("None", Site()))
 
     def _begin(self, definition: Definition, traced: bool) -> tuple[Program, Emitter]:
         program = self._tree.program = _Program(definition)
         program.tree = self._tree
         return program, _Emitter(self._tree, program.compiler, self._context)
 
-    def _turn_to(self, node: Node, part: Part) -> None:
-        super()._turn_to(node, part)
+    def turn_to(self, node: Node, part: Part) -> None:
+        super().turn_to(node, part)
         self._emitter.move_to(Site(node))
 
     def _reading(self, term: Term, key: str, code: str, is_test: bool) -> str:

@@ -103,19 +103,19 @@ class PlainBuilder(Builder):
         program = Program(definition, traced=True)
         return program, Emitter(program.compiler, self._context)
 
-    def _turn_to(self, node: Node, part: Part) -> None:
-        super()._turn_to(node, part)
+    def turn_to(self, node: Node, part: Part) -> None:
+        super().turn_to(node, part)
         self.traced = False
 
 
 class OutlineBuilder(PlainBuilder):
     """Only under a node that overrides its result is more reported, since only that tells whether the node ran."""
 
-    def _turn_to(self, node: Node, part: Part) -> None:
-        super()._turn_to(node, part)
+    def turn_to(self, node: Node, part: Part) -> None:
+        super().turn_to(node, part)
         self.traced = any(one.having("override") for one in node.path)
 
-    def _outermost(self, shape: Shape, node: Node) -> Shape:
+    def outermost(self, shape: Shape, node: Node) -> Shape:
         enter, refresh, halted = map(self._tracing, (_Entry(node, True), _Entry(node, False), node))
         return self.wrap(shape, enter=enter, refresh=refresh, after="$agent.trace.append(r)", halted=halted)
 

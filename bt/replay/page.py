@@ -72,8 +72,8 @@ class Page(Struct, array_like=True, gc=False):
         tape: bytes | Tape = self.tape
         if isinstance(tape, bytes):
             return tape, self.digest
-        digest, end = tape.digest, tape.tell()  # in this order, as the agent may be writing
-        return tape.getvalue()[:end], digest
+        digest = tape.digest  # first, as the agent may be writing
+        return bytes(tape), digest
 
     def rows(self) -> list[Any]:
         # The tape does not say how many it holds: a tick that went wrong leaves less, and a copy may have caught more.

@@ -15,6 +15,7 @@ from bt.language.definition import Definition
 from bt.lowering.builder import Builder
 from bt.lowering.program import Program, values_of
 from bt.lowering.shapes import Slot
+from bt.lowering.walk import lower
 from bt.plan import Plan
 from bt.replay.inputs import ReadInputs, inputs_reader
 from bt.replay.outlines import (
@@ -61,7 +62,7 @@ class Replayer:
     @cached_property
     def program(self) -> Program:
         builder: type[Builder] = type("Builder", (*self._mixins, self.builder), {})
-        return builder(self.definition, traced=True).program
+        return lower(builder(self.definition, traced=True))
 
     @cached_property
     def tick(self) -> Callable[..., Plan]:

@@ -12,6 +12,7 @@ from bt.hints import suggest
 from bt.language.definition import Definition
 from bt.lowering.builder import Builder
 from bt.lowering.program import Program
+from bt.lowering.walk import lower
 from bt.replay.replayer import Replayer
 from bt.runtime.stable_keys import StableKeys
 
@@ -32,7 +33,7 @@ class CompiledTree:
         if engine not in ENGINES:
             raise Error(f"there is no engine '{engine}'; {suggest(str(engine), ENGINES)}")
         self.definition, self.engine, self.name = definition, engine, definition.name
-        self.program = program or Builder(definition).program
+        self.program = program or lower(Builder(definition))
         self.inputs = inputs or Inputs(self.program)
         self.fused = fuse(self.program, self.inputs) if engine == "fused" else None
         self.template = Template(self.program, self.inputs) if engine == "py_trees" else None

@@ -27,10 +27,10 @@ class RecentPages:
         """Start a page at the agent's next tick."""
         tick, pages = agent.next_tick, self.pages
         # A snapshot costs as much as several ticks. Where ticks keep little, there can be more of them to a page.
-        length, room = MOST_PAGE_TICKS if tree.keeps_little else _PAGE_TICKS, 0
+        length = MOST_PAGE_TICKS if tree.keeps_little else _PAGE_TICKS
         if pages:
             last, agent.page_due = pages[-1], tick + length
-            last.stop, room = tick, agent.tape.tell() * 9 // 8
+            last.stop = tick
             if agent.answers is last.answers and not agent.answers:
                 last.answers = ()  # the list can serve again; a new one would be work for the collector
             else:
@@ -40,7 +40,7 @@ class RecentPages:
         else:
             # A crowd made together would all turn their pages in the same frame, so first pages differ in length.
             agent.answers, agent.page_due = [], tick + 1 + zlib.crc32(repr(agent.id).encode()) % length
-        agent.tape = Tape(room)
+        agent.tape = Tape()
         for slot in tree.program.team.values():  # each tick takes these afresh
             agent.kept[slot.index] = None
         progress, kept = tuple(agent.progress), tuple(agent.kept)

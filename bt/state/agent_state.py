@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sized
 from hashlib import blake2b
-from io import BytesIO
 from typing import Any, NoReturn, TypeVar
 
 from bt.errors import Error
@@ -28,14 +27,13 @@ class Answers(tuple[Any, ...]):
 _known: dict[tuple[Any, ...], Answers] = {}
 
 
-class Tape(BytesIO):
+class Tape(bytearray):
     """The rows of an open page. A tick's digest waits for the next row: a write of its own would cost a tenth more."""
 
     __slots__ = ("digest",)
     digest: Any
 
-    def __init__(self, room: int = 0) -> None:
-        BytesIO.__init__(self, bytes(room))  # growing a buffer would cost more than writing to it
+    def __init__(self) -> None:
         self.digest = None
 
 

@@ -1,5 +1,7 @@
 import re
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 from bt import plan
 from bt.hints import fix, suggest
@@ -57,30 +59,29 @@ class Command(Kind):
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
         values = {f"value{n}": term for n, term in enumerate(self.arguments.values())}
         arguments = "{" + ", ".join(map("{}: {}".format, map(b.constant, self.arguments), values)) + "}"
+        command = b.call(plan.Command, b.constant(self.name), arguments, "id")
         issue = lines(
             *(f"{value} = {_for_game(b, term)}" for value, term in values.items()),
             b.decide(*(b.gist(value, term.type) for value, term in values.items())),
             "$agent.last_command = id = $agent.last_command + 1",
-            f"command = {b.call(plan.Command, b.constant(self.name), arguments, 'id')}",
-            "$issued.append(command)",
-            b.note(Issued, "command"),
         )
+        noted = b.note(Issued, "$issued[-1]")
         if not self.until:
-            return b.leaf(lines(issue, f"r = {SUCCESS}"))
+            return b.leaf(lines(issue, f"$issued.append({command})", noted, f"r = {SUCCESS}"))
         awaited, until = b.slot("awaited", holds=plan.Command), b.test(self.until)
         done = b.slot("done") if b.has_slot("done") else None
-        on_start, on_done, halt = self.cancelling(b, awaited)
+        finished, halt = self.cancelling(b, awaited)
+        resets = finished and f"{finished} = -1", done and f"{done} = False"
+        failed = b.call(partial(_take_answer, awaited, finished, done), "$s", "$results")
         answered = f"{awaited}.id in $results"
         # A picked item or an order is only brought up to date on the way down to this node.
         stale = any(term.op == "name" and term.value.home == "node" for term in self.until.walk())
         ended = "True" if stale or self.until.draws else f"$results and {answered} or {b.unseen(self.until)}"
         return b.leaf(
-            start=lines(issue, f"{awaited} = command", on_start, f"{done} = False" if done else "", f"r = {RUNNING}"),
+            start=lines(issue, f"{awaited} = {command}\n$issued.append({awaited})", noted, *resets, f"r = {RUNNING}"),
             resume=lines(
-                f"answer = $results and $results.get({awaited}.id)",
-                b.note(Awaiting, awaited, "answer"),
-                block("if answer and answer == 'done'", on_done, f"{done} = True" if done else "", "answer = None"),
-                f"r = {FAILURE} if answer else {SUCCESS} if {until} else {RUNNING}",
+                b.note(Awaiting, awaited, f"$results and $results.get({awaited}.id)"),
+                f"r = {FAILURE} if $results and {failed} else {SUCCESS} if {until} else {RUNNING}",
             ),
             halt=halt,
             running=awaited,
@@ -94,8 +95,8 @@ class Command(Kind):
     def proof_rule(self, p: Prover) -> Formula:
         return p.awaiting(self.until) if self.until else SUCCESS
 
-    def cancelling(self, b: Builder, awaited: Slot) -> tuple[str, str, str]:
-        """Code for the start, for when the game answers `done`, and for a halt."""
+    def cancelling(self, b: Builder, awaited: Slot) -> tuple[Slot | None, str]:
+        """The slot for the id of a command that the game has said is done, and code for a halt."""
         answered = b.slot("answered", -1, holds=plan.AnsweredId)
         halt = lines(
             "answer = $agent.results and $agent.results.get(held.id)",
@@ -105,7 +106,20 @@ class Command(Kind):
                 block("if answer", b.note(Awaiting, "held", "answer")),
             ),
         )
-        return f"{answered} = -1", f"{answered} = {awaited}.id", halt
+        return answered, halt
+
+
+def _take_answer(
+    awaited: Slot, finished: Slot | None, done: Slot | None, progress: list[Any], results: dict[int, str]
+) -> bool:
+    """Whether the game says that the command has failed."""
+    if (answer := results.get(id := progress[awaited.index].id)) != "done":
+        return bool(answer)
+    if finished:
+        progress[finished.index] = id
+    if done:
+        progress[done.index] = True
+    return False
 
 
 def _name_hint(name: str) -> str:

@@ -14,6 +14,7 @@ from bt.language.types import Type
 from bt.lowering.builder import Builder
 from bt.lowering.code import block, lines
 from bt.lowering.program import Program
+from bt.lowering.walk import lower
 from bt.replay.inputs import ReadInputs
 from bt.replay.replayer import Replayer
 from bt.runtime.compiled import CompiledTree
@@ -34,7 +35,7 @@ class ShadowTree(CompiledTree):
             raise Error(f"{name} reads {inputs}, which the recording does not hold; record a game with it first")
         bundle, known = Bundle.of(definition), declared.living_in("constants")
         given = {name: value for name, value in recorded.overrides.items() if name in known}
-        program = Builder(replace(bundle, constants=given | bundle.constants).definition(trusting=False)).program
+        program = lower(Builder(replace(bundle, constants=given | bundle.constants).definition(trusting=False)))
         super().__init__(program.definition, "fused", program, _Inputs(program, recorded))
 
     @cached_property
@@ -60,7 +61,7 @@ class _Inputs(Inputs):
             block("if not (given := $view)", f"{constant(fields_of)}(given, {constant(tuple(inputs))})"),
             f"given = given | {{{', '.join(edited)}}}" if edited else "",
             *(f"{local} = given[{constant(name)}]" for local, name in self._all.items()),
-            f"$tape.write({constant(encode)}(($tape.digest, $now, $results)))",
+            f"$tape += {constant(encode)}(($tape.digest, $now, $results))",
             "$agent.answers.append(given)",
         )
 

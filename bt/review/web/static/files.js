@@ -82,6 +82,11 @@ export async function filesPanel(modes) {
     for (const one of list.querySelectorAll("button")) one.ariaCurrent = String(one.dataset.file === place.file);
   }
 
+  function reveal() {
+    mark();
+    list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  }
+
   async function poll() {
     try {
       if (!document.hidden) await refreshFiles();
@@ -94,8 +99,9 @@ export async function filesPanel(modes) {
   }
 
   onFiles(draw);
-  onPlace(["file"], mark);
+  onPlace(["file"], reveal);
   await poll();
+  requestAnimationFrame(reveal);
   const watched = !place.mode && sortOf(project.start) === "match" && { mode: "watch" };
   if (!place.file && project.start) go({ ...destination(project.start), ...watched }, { replace: true });
   return h("div.files", {}, lost, section(project.name, list));
