@@ -3,7 +3,6 @@
 import keyword
 from collections.abc import Callable, Collection, Mapping
 from copy import copy
-from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -63,12 +62,13 @@ class Inputs:
             except Exception as error:  # it is an error of each tick that needs this input
                 seen[name] = error
 
-        @cache
+        takers: dict[tuple[str, ...], Take] = {}
+
         def taker(names: tuple[str, ...]) -> Take:
             def with_fewer(agent: Any, tape: Any, own: Any, *arguments: Any) -> tuple[Any, ...]:
                 if (rest := tuple(name for name in names if not _has(own, name))) == names:
                     raise copy(errors[0]) from errors[0].__cause__
-                return taker(rest)(agent, tape, own, *arguments)
+                return (takers.get(rest) or takers.setdefault(rest, taker(rest)))(agent, tape, own, *arguments)
 
             if errors := [error for name in names if isinstance(error := seen[name], Exception)]:
                 return with_fewer

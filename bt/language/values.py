@@ -56,6 +56,21 @@ def _is_usual(value: Any, wanted: Type = ANY) -> bool:
     return value is None and (wanted.optional or wanted.form == "any")
 
 
+def _flat_copy(value: Any, wanted: Type) -> Any:
+    """A quick copy of a list, record or table that holds only such values; or else none."""
+    if (sort := type(value)) is list and wanted.form in ("list", "any"):
+        return value[:] if all(map(_is_usual, value, repeat(wanted.item or ANY))) else None
+    if sort is not dict:
+        return None
+    if wanted.form == "any":
+        plain = all(map(_is_usual, value.values())) and all(type(key) is str and key.isascii() for key in value)
+        return value.copy() if plain else None
+    if wanted.item or not (fields := wanted.fields):
+        return None
+    record = {name: value.get(name, MISSING) for name in fields}
+    return record if all(map(_is_usual, record.values(), fields.values())) else None
+
+
 def field_of(holder: Any, name: str) -> Any:
     """A mapping's entry or an object's attribute, or `MISSING`."""
     try:
@@ -80,6 +95,9 @@ class _Copier:
     def copy(self, value: Any, wanted: Type, depth: int) -> Any:
         if _is_usual(value, wanted):
             return value
+        if depth < limits.VALUE_DEPTH and (flat := _flat_copy(value, wanted)) is not None and len(flat) <= self.room:
+            self.room -= len(flat)
+            return flat
         if value is MISSING:
             raise Misfit("is missing")
         if type(value) not in _FORMS and wanted.fields is None:
@@ -91,10 +109,6 @@ class _Copier:
             return _scalar(value, form, wanted)
         if depth >= limits.VALUE_DEPTH:
             raise Misfit(f"is nested deeper than the limit of {limits.VALUE_DEPTH} levels")
-        untyped = type(value) is list and form == "list" and wanted.element is ANY
-        if untyped and len(value) <= self.room and all(map(_is_usual, value)):
-            self.room -= len(value)
-            return value[:]
         copies, step = {}, "[{}]" if wanted.item or wanted.form == "any" else ".{}"
         for key, item, kind in self.parts(value, form, wanted):
             self.room -= 1

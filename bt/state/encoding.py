@@ -35,8 +35,10 @@ def gist(value: Any) -> Any:
     if type(value) in _SINGLE:
         return value
     if isinstance(value, (list, dict)):
-        small = len(value) <= 8
-        return tuple(map(gist, value.values() if isinstance(value, dict) else value)) if small else len(value)
+        if len(value) > 8:
+            return len(value)
+        parts = tuple(value.values() if isinstance(value, dict) else value)
+        return parts if _SINGLE.issuperset(map(type, parts)) else tuple(map(gist, parts))
     return value if isinstance(value, (str, int, float)) else None
 
 
