@@ -9,8 +9,8 @@ now: 200
 blackboard: {group: builders}
 inputs:
   power: 100
-  owned: {derrick: 4, generator: 1, factory: 2, lab: 3}
-  standing: {derrick: 4, generator: 1, factory: 2, lab: 3}
+  owned: {derrick: 4, generator: 1, factory: 3, lab: 3}
+  standing: {derrick: 4, generator: 1, factory: 3, lab: 3}
   available: [derrick, generator, factory, lab]
   buildings: []
   oil: []
@@ -34,8 +34,8 @@ scenarios:
       commands:
         - build: {structure: factory}
 
-  - name: Adds a third factory once nine derricks can feed it
-    inputs: {standing.derrick: 9, owned.generator: 3}
+  - name: Adds a third factory once four derricks can feed it
+    inputs: {owned.factory: 2}
     expect:
       ran: Follow the base plan
       commands:
@@ -67,16 +67,22 @@ scenarios:
           commands:
             - build: {structure: factory, site: front}
 
+  - name: Leaves an early surplus for the first tanks
+    inputs: {power: 500}
+    expect: {ran: Idle}
+
   - name: Spends a full bank before it adds to its income
+    now: 400
     inputs:
-      power: 600
+      power: 900
       owned.derrick: 5
       buildings: [{id: dynamo, kind: generator, upgradable: true}]
     expect:
       commands:
-        - build: {structure: factory}
+        - build: {structure: lab}
 
   - name: Adds a cyborg factory when the rest of the plan leaves a surplus
+    now: 400
     inputs: {power: 300, owned.factory: 5, owned.lab: 5, owned.cyborg_factory: 0, available: [cyborg_factory]}
     expect:
       commands:
@@ -122,7 +128,7 @@ scenarios:
       - {now: 300, expect: {ran: "Oil, when the base needs nothing"}}
 
   - name: A builder turns back from far oil while the base is waiting
-    now: 300
+    now: 400
     inputs:
       home_distance: 30
       power: 300
@@ -130,7 +136,7 @@ scenarios:
     expect: {ran: Come back}
 
   - name: A prospector at home builds when power piles up
-    now: 300
+    now: 400
     blackboard: {group: prospectors}
     inputs:
       power: 400

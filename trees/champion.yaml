@@ -14,6 +14,7 @@ constants:
   CLOSE_TO_HOME: 7          # this close, a truck builds beside itself and saves the drive
   LAND_GRAB: 150            # seconds during which prospectors leave the wells near home to the builders
   EARLY_GAME: 240
+  FIRST_WAVE: 330           # until then, what is in the bank is saved for tanks
   LATE_GAME: 600
   OIL_REACH: 1.3            # early on, a well may be this many times as far from us as from the enemy
   SCARE: 60                 # seconds for which a place is left alone after a truck failed to build there
@@ -25,8 +26,8 @@ constants:
     - {kind: factory, count: 2, derricks: 0}
     - {kind: generator, count: 1, derricks: 0}
     - {kind: lab, count: 2, derricks: 0}
+    - {kind: factory, count: 3, derricks: 4}
     - {kind: lab, count: 3, derricks: 4}
-    - {kind: factory, count: 3, derricks: 9}
     - {kind: lab, count: 4, derricks: 11}
     - {kind: factory, count: 4, derricks: 12}
     - {kind: factory, count: 5, derricks: 15}
@@ -57,12 +58,13 @@ define:
   capacity: owned.generator * DERRICKS_PER_GENERATOR
   opening_done: owned.lab > 1 or now > EARLY_GAME
   next_step: first(step for step in BASE_PLAN if owned[step.kind] < step.count and step.kind in available)
-  due(step): standing.derrick >= step.derricks and (power >= 0 or step.count == 1) or power >= SURPLUS
+  has_surplus: power >= SURPLUS and now > FIRST_WAVE
+  due(step): standing.derrick >= step.derricks and (power >= 0 or step.count == 1) or has_surplus
   short_of_generators: opening_done and owned.derrick > capacity and 'generator' in available
   power_module_due: >
     any(building.kind == generator and building.upgradable and free(building.id) for building in buildings)
   # With a full bank, what is short is factories and labs to spend it.
-  wants_income: power < 2 * SURPLUS or next_step == none
+  wants_income: power < 3 * SURPLUS or next_step == none
   base_waiting: short_of_generators or power_module_due or next_step != none and due(next_step)
   needed_at_home: now > EARLY_GAME and power > SURPLUS and base_waiting and home_distance <= HOME_RADIUS
   module_due(building): >

@@ -1,4 +1,4 @@
-about: Each scenario starts with a strong army, and a mechanic, in the middle of the map.
+about: Each scenario starts with a strong army, and two mechanics, in the middle of the map.
 
 defaults:
   Soldier: {kind: tank, armed: true, x: 30, y: 30, cost: 500, health: 100, support: 500, danger: 0}
@@ -9,7 +9,7 @@ defaults:
 now: 500
 inputs:
   home: {x: 4, y: 4}
-  units: [{}, {armed: false}]
+  units: [{}, {armed: false}, {armed: false}]
   enemies: []
   enemy_buildings: []
   enemy_starts: [{id: start, x: 60, y: 60, unseen_for: 10}]
@@ -41,11 +41,23 @@ scenarios:
       enemy_buildings: [{id: guarded, danger: 450}, {id: open, x: 55}]
     expect: {team: {stance: attack, quarry: open}}
 
-  - name: Stays on its own half until it has a mechanic
+  - name: Stays on its own half until it has two mechanics
     inputs:
-      units: [{}]
+      units: [{}, {armed: false}]
       enemy_buildings: [{id: far}]
     expect: {team: {stance: gather}}
+
+  - name: A far stronger army leaves derricks and raiders alone, and storms the base
+    inputs:
+      units: [{cost: 2500}]
+      enemies: [{x: 50, building_distance: 2}]
+      enemy_buildings: [{id: outlying, enemy_start_distance: 40}]
+      enemy_starts: [{id: start, x: 60, y: 60, unseen_for: 500}]
+    ticks:
+      - expect: {ran: Find the base, team: {target: {x: 60, y: 60}}}
+      - inputs:
+          enemy_buildings: [{id: outlying, enemy_start_distance: 40}, {id: works, kind: factory, x: 58, y: 58}]
+        expect: {team: {quarry: works}}
 
   - name: Gives up a building that it cannot reach
     blackboard: {time_spent: {island: 150}}

@@ -4,6 +4,7 @@ include: [../roles/rts/commander.yaml, ../rts/team.yaml, signals.yaml]
 
 constants:
   HOME_RADIUS: 18
+  BASE_RADIUS: 25           # of the enemy's base
   NEAR: 9
   LONGEST_DETOUR: 35
   FIRST_RAID: 200           # the least strength that leaves home
@@ -12,6 +13,7 @@ constants:
   MARGIN: 1.2               # attack only with this much more than the enemy was seen to have
   NERVE: 1.4                # regroup at worse odds than these
   REGROUPING: 15            # seconds
+  STORMING: 2000            # with this much, and twice what the enemy has shown, leave outlying derricks alone
   OVERWHELMING: 6000        # with this much, attack whatever is there
   FORGETTING: 0.995         # what is left of a sighting after each second
   STALE: 100                # seconds before a place is worth another look
@@ -49,8 +51,10 @@ define:
     + 100 * floor(get(time_spent, place.id, 0) / PATIENCE)
   beatable(place): place.danger * MARGIN < strength or strength > OVERWHELMING
   # Until it can be mended, a small army stays where new tanks can reach it as soon as the enemy's can.
-  ready: mechanics > 0 or strength > SELF_RELIANT
+  ready: mechanics > 1 or strength > SELF_RELIANT
   in_range(place): ready or place.home_distance <= place.enemy_start_distance * EARLY_REACH
+  storming: strength > max(STORMING, feared * 2)
+  raids_ours(enemy): enemy.building_distance < NEAR and march(enemy) < LONGEST_DETOUR
   mopping_up: ready and all(building.kind == wall for building in enemy_buildings)
   # A large army far from home does not turn back for a few intruders: new tanks will deal with them.
   worth_turning_for(enemy): enemy.danger * 8 > strength or march(enemy) < LONGEST_DETOUR
@@ -107,7 +111,7 @@ subtrees:
         pick: enemy in enemies
         where: >
           enemy.armed and enemy.kind != vtol and beatable(enemy)
-          and (march(enemy) < NEAR or enemy.building_distance < NEAR and march(enemy) < LONGEST_DETOUR)
+          and (march(enemy) < NEAR or not storming and raids_ours(enemy))
         best: -march(enemy)
         then:
           use: send
@@ -123,6 +127,17 @@ subtrees:
 
   choose_target:
     selector:
+      - name: Storm the base
+        if: storming
+        selector:
+          - name: A building in the base
+            pick: building in enemy_buildings
+            where: building.kind != wall and building.enemy_start_distance < BASE_RADIUS and beatable(building)
+            lowest: effort(building)
+            then:
+              use: strike
+              with: {id: building.id, place: point(building), building: building.id}
+          - use: find_the_base
       - name: Nearest enemy building
         pick: building in enemy_buildings
         where: building.kind != wall and beatable(building) and in_range(building)
@@ -140,11 +155,8 @@ subtrees:
           use: strike
           with: {id: well.id, place: point(well)}
       - name: The enemy's base
-        pick: start in enemy_starts
-        where: ready and start.unseen_for >= now and get(time_spent, start.id, 0) < 2 * PATIENCE
-        then:
-          use: strike
-          with: {id: start.id, place: point(start)}
+        if: ready
+        use: find_the_base
       - name: Hunt a straggler
         if: mopping_up
         pick: enemy in enemies
@@ -158,6 +170,14 @@ subtrees:
         set:
           stance: search
           leads: "[sector for sector in sectors if sector.unseen_for > STALE / 2]"
+
+  find_the_base:
+    name: Find the base
+    pick: start in enemy_starts
+    where: start.unseen_for >= now and get(time_spent, start.id, 0) < 4 * PATIENCE
+    then:
+      use: strike
+      with: {id: start.id, place: point(start)}
 
   strike(id, place, building=""):
     sequence:

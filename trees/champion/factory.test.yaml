@@ -3,7 +3,7 @@ inputs:
   kind: factory
   power: 50
   forces: {truck: 6, tank: 3}
-  parts: [MG1Mk1, Cannon1Mk1, LightRepair1, CyborgChaingun]
+  parts: [HalfTrack, MG1Mk1, Cannon1Mk1, LightRepair1, CyborgChaingun]
   standing: {derrick: 4}
   owned: {generator: 1}
 
@@ -11,6 +11,21 @@ scenarios:
   - name: Trucks come first
     inputs: {forces.truck: 5}
     expect: {ran: Trucks}
+
+  - name: Keeps to a few trucks in a siege
+    now: 600
+    team: {stance: defend}
+    inputs: {forces.truck: 3}
+    expect:
+      commands:
+        - produce: {unit: tank}
+
+  - name: Makes no tank on wheels unless the army is called out
+    inputs: {parts: [MG1Mk1]}
+    ticks:
+      - expect: {ran: Wait for half-tracks, commands: []}
+      - team: {stance: defend}
+        expect: {commands: [produce]}
 
   - name: Leaves power for a generator that is overdue
     inputs: {standing.derrick: 5}

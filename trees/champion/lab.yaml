@@ -1,28 +1,30 @@
 name: champion-lab
-about: Income first, then whatever makes the army's power go further.
+about: Half-tracks and income first, then whatever keeps a tank alive until it can be mended.
 extends: ../rts/lab.yaml
 
 constants:
   RESEARCH_ORDER:
     - R-Wpn-MG1Mk1
-    - R-Struc-PowerModuleMk1
     - R-Vehicle-Prop-Halftracks
-    - R-Wpn-MG-Damage02         # the first upgrade alone is lost on a tank's armour
+    - R-Struc-PowerModuleMk1
+    - R-Wpn-MG-Damage01
     - R-Sys-MobileRepairTurret01
-    - R-Wpn-MG2Mk1
-    - R-Wpn-Cannon1Mk1
+    - R-Wpn-MG-Damage02
     - R-Struc-Factory-Module
-    - R-Sys-MobileRepairTurretHvy
-    - R-Wpn-Cannon-Damage01
-    - R-Wpn-MG-Damage03
+    - R-Wpn-Cannon1Mk1
     - R-Vehicle-Body05
-    - R-Wpn-MG3Mk1
     - R-Vehicle-Metals01
+    - R-Sys-MobileRepairTurretHvy
+    - R-Wpn-MG2Mk1
+    - R-Wpn-Cannon-Damage01
+    - R-Vehicle-Metals02
+    - R-Wpn-MG3Mk1
+    - R-Cyborg-Metals01
     - R-Wpn-Cannon-Damage02
     - R-Struc-Research-Upgrade02
-    - R-Vehicle-Metals02
     - R-Wpn-Cannon-Damage03
     - R-Wpn-MG-ROF01
+    - R-Cyborg-Metals03
     - R-Wpn-Cannon-Accuracy01
     - R-Struc-Power-Upgrade01
     - R-Vehicle-Metals03

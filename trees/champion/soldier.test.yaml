@@ -53,10 +53,21 @@ scenarios:
 
   - name: A machine gun prefers a cyborg to a weaker tank
     inputs:
-      in_reach: [{id: tank, kind: tank, health: 60}, {id: cyborg, kind: cyborg, health: 100}]
+      in_reach:
+        - {id: tank, kind: tank, weapon: MG1Mk1, health: 60}
+        - {id: cyborg, kind: cyborg, weapon: none, health: 100}
     expect:
       commands:
         - attack: {target: cyborg}
+
+  - name: Shoots a tank killer first
+    inputs:
+      in_reach:
+        - {id: gun, kind: tank, weapon: MG1Mk1, health: 40}
+        - {id: pod, kind: tank, weapon: Rocket-Pod, health: 100}
+    expect:
+      commands:
+        - attack: {target: pod}
 
   - name: Searches the nearest place that nobody else has taken
     team:

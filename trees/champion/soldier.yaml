@@ -5,7 +5,10 @@ include: signals.yaml
 
 constants:
   HURT: 55
+  NERVE: 2
   RIGHT_WEAPON: 60          # a suitable target is worth this much health in the choice
+  TANK_KILLERS: [Rocket-Pod, Rocket-LtA-T, Rocket-HvyA-T, CyborgRocket]     # they hit hard, and are frail
+  KILLER_FIRST: 80          # and one of these is worth this much
   CLOSE_TO_CORE: 6
 
 enums:
@@ -17,7 +20,8 @@ define:
   outgunned: stance == regroup or danger > support * NERVE and threat_distance < GUNSHOT
   refuge: core if stance != regroup and away(core) > CLOSE_TO_CORE else home
   suits(enemy): (enemy.kind == cyborg) == (weapon in GUNS)
-  appeal(enemy): (RIGHT_WEAPON if suits(enemy) else 0) - enemy.health
+  menace(enemy): KILLER_FIRST if enemy.weapon in TANK_KILLERS else 0
+  appeal(enemy): (RIGHT_WEAPON if suits(enemy) else 0) + menace(enemy) - enemy.health
   duty: workshop if weapon == none else reserve if stance == gather else searchers if stance == search else assault
 
 root:
