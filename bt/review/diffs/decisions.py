@@ -105,7 +105,7 @@ def _differences(old: Outcome, new: Outcome) -> tuple[dict[str, Any], dict[str, 
 
 def _unlike(values: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
     """Those that the others lack. Of a table too long to show, only such entries."""
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in values.items():
         other = others.get(name, ...)
         if type(value) is type(other) is dict and max(len(value), len(other)) > BRIEF_ITEMS:
