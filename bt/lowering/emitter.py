@@ -285,7 +285,9 @@ class Emitter:
                 source = self.items(items) if heads else "items"
                 frame.enter(variable)
                 heads.append((f"for {self.fresh(variable)} in {source}", " and ".join(map(self.emit, tests))))
-            parts = [self.emit(part) if part.type.scalar else self.item(part) for part in term.args]
+            # An item that is passed on as it is has met the limits already.
+            filters = [(one.op, one.value) for one in term.args] == [("name", clauses[0].variable)] and not clauses[1:]
+            parts = [self.emit(part) if filters or part.type.scalar else self.item(part) for part in term.args]
             body = fold.step.format(*([f"({', '.join(parts)})"] if fold is LISTING else parts))
         self.looping, self._hidden = outside
         for level, (head, test) in reversed(list(enumerate(heads, 1))):

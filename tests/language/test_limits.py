@@ -61,7 +61,16 @@ def test_the_deepest_expression_runs(load):
 
 
 @pytest.mark.parametrize(
-    ("start", "step"), [("2", "x * x"), ("9", "9 ** x"), ("[]", "[x, x]"), ("[1]", "x + x"), ("ab", "x + x")]
+    ("start", "step"),
+    [
+        ("2", "x * x"),
+        ("9", "9 ** x"),
+        ("[]", "[x, x]"),
+        ("[]", "[one for one in [x, x]]"),
+        ("[]", "[x for one in [1, 2]]"),
+        ("[1]", "x + x"),
+        ("ab", "x + x"),
+    ],
 )
 def test_nothing_grows_without_end(write, start, step):
     agent = bt.load(write(f"blackboard:\n  x: {start}\nroot:\n  set:\n    x: '{step}'")).agent()
