@@ -3,9 +3,12 @@
 import math
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from bt.explain.report import Report, report
 from bt.explain.why import Why, why
@@ -33,6 +36,8 @@ class Contents:
         self.shared = SharedValues(self.pieces.__getitem__)
         self._frames: dict[Frame, dict[int, Raw]] = {}
         self._cached = 0
+        self.last_head: tuple[tuple[Frame, int], Head] | None = None
+        """The page last put together, after its agent's last frame. Questions come in runs, about one page."""
 
     def parts(self, frame: Frame) -> dict[int, Raw]:
         """Each agent's share of a frame, not yet decoded."""
@@ -102,7 +107,7 @@ class RecordedAgent(History):
 
     def page_at(self, tick: int) -> tuple[Replayer, Page]:
         head = self._head_at(tick)
-        head.page.seed, tree, stop = self._seed, self._contents.trees[head.tree], head.page.ticks.stop
+        tree, stop = self._contents.trees[head.tree], head.page.ticks.stop
         if head.lost:
             raise refusal(self.name, head.page, f"the recorder had to leave them out: {head.lost}")
 
@@ -110,7 +115,7 @@ class RecordedAgent(History):
             after = self._head_at(stop) if stop in self.ticks else None
             return after.page if after and after.tree == head.tree else None
 
-        page, resolved = head.page, self._contents.shared.resolved
+        page, resolved = replace(head.page, seed=self._seed), self._contents.shared.resolved
         try:
             page.progress, page.kept = tuple(resolved(page.progress)), tuple(resolved(page.kept))
             page.answers = resolved(page.answers)
@@ -128,33 +133,39 @@ class RecordedAgent(History):
             raise self._contents.file.damaged(self.frames[-1][0].start, str(error)) from None
 
     def _head_at(self, tick: int) -> Head:
-        position = bisect_right(self.stops, tick)
+        last = self._contents.last_head
+        if not (last and last[0] == self.frames[-1] and tick in last[1].page.ticks):
+            last = self._contents.last_head = self.frames[-1], self._read_head(tick)
+        return last[1]
+
+    def _read_head(self, tick: int) -> Head:
+        position, parts = bisect_right(self.stops, tick), cache(self._parts)
         # A page that was open through several flushes begins in an earlier frame.
         for start in range(position, max(-1, position - _LONGEST_PAGE), -1):
-            if any(isinstance(part, Head) and part.page.first <= tick for part in self._parts(start)):
-                for head in self._whole_pages(start):
+            if any(isinstance(part, Head) and part.page.first <= tick for part in parts(start)):
+                for head in _whole_pages(chain.from_iterable(map(parts, range(start, len(self.frames))))):
                     ticks = head.page.ticks
                     if tick in ticks and len(ticks) <= _LONGEST_PAGE and head.tree < len(self._contents.trees):
                         return head
                 break
         raise self._contents.file.damaged(self.frames[-1][0].start, f"tick {tick} of {self.name} is missing")
 
-    def _whole_pages(self, start: int) -> Iterator[Head]:
-        head = None
-        for position in range(start, len(self.frames)):
-            for part in self._parts(position):
-                if isinstance(part, Head):
-                    if head:
-                        yield head
-                    head = part
-                elif head:
-                    page = head.page
-                    page.tape, page.digest = page.tape + part.tape, part.digest
-                    page.answers, page.stop, page.fault = [*page.answers, *part.answers], part.stop, part.fault
-        if head:
-            yield head
-
     def _parts(self, position: int) -> list[Head | Tail]:
         frame, number = self.frames[position]
         data = self._contents.parts(frame).get(number, b"")
         return self._contents.file.decode(frame, data, list[Head | Tail])
+
+
+def _whole_pages(parts: Iterable[Head | Tail]) -> Iterator[Head]:
+    head = None
+    for part in parts:
+        if isinstance(part, Head):
+            if head:
+                yield head
+            head = part
+        elif head:
+            page = head.page
+            page.tape, page.digest = page.tape + part.tape, part.digest
+            page.answers, page.stop, page.fault = [*page.answers, *part.answers], part.stop, part.fault
+    if head:
+        yield head
