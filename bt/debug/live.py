@@ -26,23 +26,20 @@ class LiveMatch:
         """If so, it takes up no more edits."""
         self._edited = False
 
-    @property
-    def as_recorded(self) -> bool:
-        """Whether it can go on with the trees of its last turn."""
-        return not (self.over or self._edited)
-
     def step(self, watched: Collection[str] = ()) -> None:
         """Play a turn. The `watched` agents' ticks get a page each, so that each can be rebuilt by itself."""
         with self._lock:
             if self.over:
                 return
-            self._edited = False
             self.over = True  # and so it stays if the world raises
             with ExitStack() as ending:
                 ending.enter_context(self._recorder)
                 for name in self._match.units.keys() & watched:
                     self._match.units[name].agent.end_page()
                 try:
+                    if self._edited and not self.frozen:
+                        self._edited = False
+                        self._match.reload()
                     self._match.step()
                 except Exception as error:  # the turns so far can still be looked at
                     cause = error if isinstance(error, Error) else crash(error)
@@ -52,12 +49,20 @@ class LiveMatch:
                     self.over = False
                     ending.pop_all()
 
+    def check_edits(self) -> list[str]:
+        """The trees just edited. They wait for the next turn, since the match may yet be frozen with the old ones."""
+        with self._lock:
+            if self.over or self.frozen:
+                return []
+            changed, self.broken = self._match.check_edits(), self._match.broken
+            self._edited |= bool(changed)
+            return changed
+
     def reload(self) -> Reload:
         with self._lock:
             if self.over or self.frozen:
                 return Reload()
             news, self.broken = self._match.reload(), self._match.broken
-            self._edited |= bool(news.changed)
             return news
 
     def close(self) -> None:

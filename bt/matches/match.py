@@ -92,6 +92,10 @@ class Match:
             observer(report)
         return report
 
+    def check_edits(self) -> list[str]:
+        """If a tree file has been saved since the last look, the names of the trees that `reload` will take up."""
+        return self._roster.check_edits()
+
     def reload(self) -> Reload:
         """Take up the tree files that have been saved since the last call. Cheap enough for each frame."""
         return self._roster.reload()

@@ -45,6 +45,7 @@ class Roster:
         self._setup, self._history = setup, history
         self._loads: Counter[tuple[str, int, int]] = Counter()
         self._refused: dict[Tree, Error] = {}
+        self._accepted: list[FixedTree] = []
         # What each role plays now: an edit that loads is refused if it disagrees with another tree of a side.
         self._playing = {live: live.tree for roles in self.trees.values() for live in roles.values()}
         self.priorities = priorities(setup, self.trees, roles)
@@ -68,11 +69,17 @@ class Roster:
             with suppress(TickError):  # the match is decided, and the others must be closed too
                 unit.agent.close()
 
+    def check_edits(self) -> list[str]:
+        if not [live for live in self._playing if live.refresh()]:
+            return []
+        self._accepted = self._acceptable()
+        return list(dict.fromkeys(live.tree.name for live in self._accepted))
+
     def reload(self) -> Reload:
         news, known = Reload(), self.broken
-        if [live for live in self._playing if live.refresh()]:
-            for live in self._acceptable():
-                self._take_up(live, news)
+        self.check_edits()
+        while self._accepted:
+            self._take_up(self._accepted.pop(0), news)
         news.errors = [error for error in self.broken if error not in known]
         return news
 

@@ -49,6 +49,31 @@ def test_a_designer_goes_back_edits_plays_again_and_compares(page, studio, road)
     expect(page.locator(".toast")).to_have_count(0)
 
 
+def go(client, at, turn):
+    answer = client.ask("watch/move", at=at, how="go", amount=turn)
+    while not answer["done"]:
+        answer = client.ask("watch/move", at=at, how="wait")
+
+
+@pytest.mark.parametrize("again", [True, False])
+def test_an_edit_at_the_newest_turn_reaches_only_the_timeline_that_plays_on(studio, road, again):
+    client, at = studio(road), {"source": "match.yaml", "unit": "blue", "tick": 10}
+    client.ask("watch/open", source="match.yaml")
+    go(client, at, 10)
+    stop_at(road, 15)
+    assert "Reloaded walker" in client.ask("watch/news", at=at)["words"]
+    assert not client.ask("watch/news", at=at)["words"]
+    if again:
+        until("result", client, "watch/again", at=at)
+        go(client, replay := at | {"source": "match.yaml\n1"}, 20)
+        while (found := client.ask("watch/compare", at=replay, number=1))["behind"]:
+            pass
+        assert [(one["unit"], one["turn"]) for one in found["differences"]] == [("blue", 15)]
+    go(client, at, 20)
+    [(*_, doing)] = client.ask("watch/units", at=at | {"tick": 20}, search="blue", start=0, count=1)["rows"]
+    assert doing == ("Walk" if again else "Rest")
+
+
 def test_a_recording_of_a_match_is_played_again_with_its_seed_and_constants(studio, road):
     setup = bt.matches.load_setup(road / "match.yaml").with_constants({"GOAL": 20}, "red")
     with start_match(setup, seed=7) as match, start_recording(road / "old.btr", match):
@@ -58,9 +83,7 @@ def test_a_recording_of_a_match_is_played_again_with_its_seed_and_constants(stud
     assert client.ask("watch/open", source="old.btr")["playable"]
     assert until("result", client, "watch/again", at=at) == {"number": 1, "turn": 25}
     at = {"source": "old.btr\n1", "tick": 25}
-    answer = client.ask("watch/move", at=at, how="go", amount=45)
-    while not answer["done"]:
-        answer = client.ask("watch/move", at=at, how="wait")
+    go(client, at, 45)
     found = client.ask("watch/compare", at=at, number=1)
     assert [(one["unit"], one["turn"]) for one in found["differences"]] == [("blue", 30)]
     assert found["note"] == "Turns 25 to 39 compared. The old timeline ends there."

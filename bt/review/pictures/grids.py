@@ -36,7 +36,7 @@ def _entries(value: Any) -> dict[str, Any]:
 def _grid(table: dict[str, dict[str, Any]], columns: list[str]) -> Grid:
     shown, names = columns[:_MOST_COLUMNS], list(table)[:_MOST_ROWS]
     lines = [["", *shown]]
-    lines += [[name, *(as_name(table[name].get(column, "")) for column in shown)] for name in names]
+    lines += [[name, *(as_name(table[name][one]) if one in table[name] else "" for one in shown)] for name in names]
     if len(table) > len(names):
         lines.append([f"... {len(table) - len(names):,} more", *("" for _ in shown)])
     if len(columns) > len(shown):

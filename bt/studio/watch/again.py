@@ -172,7 +172,7 @@ def _keep_up(comparison: Comparison, old: LiveMatch | None) -> bool:
     """Play the old timeline on with its old trees, and compare, for a while. True if there is more to do."""
 
     def lags() -> bool:
-        return bool(old and old.as_recorded and comparison.waits_for_old)
+        return bool(old and not old.over and comparison.waits_for_old)
 
     deadline = time.monotonic() + _ANSWER_WITHIN / 2
     while old and lags() and time.monotonic() < deadline:

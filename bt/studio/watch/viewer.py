@@ -82,7 +82,7 @@ class Viewer:
         live = self.player.live
         self.recording.refresh()
         # An edit that is made while looking back is for playing that moment again.
-        changed = live.reload().changed if live and self.session.at_end else []
+        changed = live.check_edits() if live and self.session.at_end else []
         words = f"Reloaded {listing(changed)}, which plays from the match's next turn." if changed else ""
         return {"extent": self._extent(), "words": words, "broken": live.broken if live else []}
 

@@ -48,6 +48,12 @@ def test_a_table_has_rows_and_columns(write, form, row):
     assert re.search(row, drawn(write(TREE), form))
 
 
+def test_a_short_row_of_a_table_ends_in_blank_cells(write):
+    tree = "constants:\n  PARTS: {truck: [spade], tank: [cannon, ''], boat: [sail]}\nroot: {check: len(PARTS) > 0}"
+    words = drawn(write(tree), "terminal")
+    assert re.search(r"truck +spade *\n +tank +cannon +''", words)
+
+
 def test_a_claim_on_the_picked_item_is_drawn_after_the_pick():
     node = next(node for node in bt.load("cookbook/jobs").definition.nodes if "pick" in node.written.keys)
     keys = [row.key for row in rows_of(node)]
