@@ -17,7 +17,7 @@ from bt.language.values import convert
 from bt.lowering.code import block, lines
 from bt.lowering.repeats import Analysis, Frame
 from bt.lowering.syntax import Compiler
-from bt.lowering.terms import is_float, is_repeatable, is_settled, is_simple, is_tame
+from bt.lowering.terms import is_filter, is_float, is_repeatable, is_settled, is_simple, is_tame
 from bt.text import show
 
 _COSTLY = frozenset({"call", "define", "loop"})
@@ -285,9 +285,8 @@ class Emitter:
                 source = self.items(items) if heads else "items"
                 frame.enter(variable)
                 heads.append((f"for {self.fresh(variable)} in {source}", " and ".join(map(self.emit, tests))))
-            # An item that is passed on as it is has met the limits already.
-            filters = [(one.op, one.value) for one in term.args] == [("name", clauses[0].variable)] and not clauses[1:]
-            parts = [self.emit(part) if filters or part.type.scalar else self.item(part) for part in term.args]
+            met_limits = is_filter(term)  # its items come from a value that did
+            parts = [self.emit(part) if met_limits or part.type.scalar else self.item(part) for part in term.args]
             body = fold.step.format(*([f"({', '.join(parts)})"] if fold is LISTING else parts))
         self.looping, self._hidden = outside
         for level, (head, test) in reversed(list(enumerate(heads, 1))):

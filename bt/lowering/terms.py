@@ -42,6 +42,12 @@ def _is_modest(term: Term) -> bool:
     return isinstance(value := term.fixed, int | float) and 1e-6 <= abs(value) <= 1e6
 
 
+def is_filter(loop: Term) -> bool:
+    """Whether it only passes on items of one list, as `[ship for ship in ships if ship.armed]` does."""
+    clauses, item = loop.value, loop.args[0]
+    return len(clauses) == len(loop.args) == 1 and item.op == "name" and item.value is clauses[0].variable
+
+
 def is_repeatable(term: Term) -> bool:
     return term.op not in ("elapsed", "loop") and (term.op != "call" or term.value.function.pure)
 

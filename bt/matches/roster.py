@@ -45,7 +45,6 @@ class Roster:
         self._setup, self._history = setup, history
         self._loads: Counter[tuple[str, int, int]] = Counter()
         self._refused: dict[Tree, Error] = {}
-        self._accepted: list[FixedTree] = []
         # What each role plays now: an edit that loads is refused if it disagrees with another tree of a side.
         self._playing = {live: live.tree for roles in self.trees.values() for live in roles.values()}
         self.priorities = priorities(setup, self.trees, roles)
@@ -72,14 +71,14 @@ class Roster:
     def check_edits(self) -> list[str]:
         if not [live for live in self._playing if live.refresh()]:
             return []
-        self._accepted = self._acceptable()
-        return list(dict.fromkeys(live.tree.name for live in self._accepted))
+        self._judge_edits()
+        return list(dict.fromkeys(live.tree.name for live in self._edited()))
 
     def reload(self) -> Reload:
         news, known = Reload(), self.broken
         self.check_edits()
-        while self._accepted:
-            self._take_up(self._accepted.pop(0), news)
+        for live in self._edited():
+            self._take_up(live, news)
         news.errors = [error for error in self.broken if error not in known]
         return news
 
@@ -110,13 +109,20 @@ class Roster:
         self._loads[unit.side, unit.every, unit.phase] += 1
         return unit
 
-    def _acceptable(self) -> list[FixedTree]:
-        """The edited trees, but for those that leave their role, or disagree with their side on its team memory."""
-        edited, self._refused = [live for live, tree in self._playing.items() if live.tree is not tree], {}
-        while refused := {live.tree: error for live in edited if (error := self._disagreement(live, edited))}:
+    def _edited(self) -> list[FixedTree]:
+        """Those with an edit that has been neither taken up nor refused."""
+        return [
+            live for live, tree in self._playing.items() if live.tree is not tree and live.tree not in self._refused
+        ]
+
+    def _judge_edits(self) -> None:
+        """Refuse the edited trees that leave their role, or disagree with their side on its team memory."""
+        self._refused = {}
+        while edited := self._edited():
+            refused = {live.tree: error for live in edited if (error := self._disagreement(live, edited))}
+            if not refused:
+                break
             self._refused |= refused
-            edited = [live for live in edited if live.tree not in refused]
-        return edited
 
     def _disagreement(self, live: FixedTree, edited: list[FixedTree]) -> Error | None:
         for side, roles in self.trees.items():

@@ -10,7 +10,7 @@ from bt.language.source import SHIPPED
 from bt.recording import start_recording
 from bt.worlds import start_match
 from tests.debug.test_rerun import MATCH, WALKER
-from tests.studio.watching import card
+from tests.studio.watching import card, go
 
 
 @pytest.fixture
@@ -47,12 +47,6 @@ def test_a_designer_goes_back_edits_plays_again_and_compares(page, studio, road)
         expect(page.locator(".unit-head .doing")).to_have_text(doing)
     expect(page.locator(".other-track")).to_contain_text("Walk")
     expect(page.locator(".toast")).to_have_count(0)
-
-
-def go(client, at, turn):
-    answer = client.ask("watch/move", at=at, how="go", amount=turn)
-    while not answer["done"]:
-        answer = client.ask("watch/move", at=at, how="wait")
 
 
 @pytest.mark.parametrize("again", [True, False])

@@ -7,7 +7,7 @@ import bt
 from bt.matches.world import Piece
 from bt.worlds import register_world
 from tests.debug.conftest import TREE, Field
-from tests.studio.watching import TWICE, card, selected, why
+from tests.studio.watching import TWICE, card, go, selected, why
 
 
 class Mine(Field):
@@ -81,9 +81,7 @@ def test_a_game_that_is_recording_now_is_followed_and_each_call_has_its_reason(p
 def test_layers_are_recorded_as_they_change(studio, match, tmp_path):
     client = studio(match)
     client.ask("watch/open", source="match.yaml")
-    answer = client.ask("watch/move", at={"source": "match.yaml"}, how="go", amount=4)
-    while not answer["done"]:
-        answer = client.ask("watch/move", at={"source": "match.yaml"}, how="wait")
+    go(client, {"source": "match.yaml"}, 4)
     frames = [client.ask("watch/frame", at={"source": "match.yaml", "tick": n}) for n in range(5)]
     assert [frame["map"]["layers"]["ore"][0][2] for frame in frames] == [100, 100, 99, 99, 98]
 

@@ -27,3 +27,9 @@ def selected(page):
 
 def why(page):
     return page.locator(".reasons")
+
+
+def go(client, at, turn):
+    answer = client.ask("watch/move", at=at, how="go", amount=turn)
+    while not answer["done"]:
+        answer = client.ask("watch/move", at=at, how="wait")
