@@ -25,6 +25,7 @@ class _IsMapping(dict[type, bool]):
 
 
 _IS_MAPPING = _IsMapping()
+ROW_START = "$tape.trail, $tape.decided, $now, $results"
 
 
 class Inputs:
@@ -122,7 +123,7 @@ class Inputs:
 
     def _recording(self) -> str:
         """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
-        row = ["$tape.digest", "$now", "$results", *self._singles, *(["()"] if self._from_team else [])]
+        row = [ROW_START, *self._singles, *(["()"] if self._from_team else [])]
         write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
         # A whole number too wide for the tape, or broken text, slips past the guard.
         mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), again)
@@ -143,7 +144,7 @@ class Inputs:
         if kind.form == "number":
             tests = [f"(type({local}) is float and {local} - {local} == 0.0 or type({local}) is int)"]
         else:
-            tests = [f"type({local}) is {'str' if kind.form == 'text' else kind.form}"]
+            tests = [f"{local}.__class__ is {'str' if kind.form == 'text' else kind.form}"]  # quicker than `type`
         if kind.members:
             tests.append(f"{local} in {self._constant(kind.member_set)}")
         if kind.low is not None:

@@ -28,7 +28,8 @@ def whole_tick(
     variables = program.definition.declarations.variables
     has_lists = not all(variables[name].type.scalar for name in program.blackboard | program.team)
     tick = lines(
-        "$issued = []\n$cancelled = []\n$says = ''\n$trail = 0",
+        "$issued = []\n$cancelled = []\n$trail = 0",
+        "$says = ''" if program.speaks else "",
         f"$decided = {'[]' if program.decides_often else '()'}" if program.decides else "",
         "tick = $agent.next_tick",
         "if tick >= $agent.page_due: $agent.turn_page($issued, $cancelled)",
@@ -39,7 +40,7 @@ def whole_tick(
             "try",
             team.counting("+"),
             "if $now is None: $now = tick",
-            "elif type($now) is not int and (type($now) is not float or $now - $now != 0.0):",
+            "elif $now.__class__ is not int and (type($now) is not float or $now - $now != 0.0):",
             f" $now = {constant(check_now)}($now)",
             f"if $results is not None: $results = {constant(check_results)}($results) if $results else None",
             "$agent.results = $results",
@@ -124,20 +125,22 @@ def _planning(program: Program) -> str:
 
     Which leaves ran tells which commands there are, so of those only the arguments go in.
     """
-    constant, values = program.constant, ["$says"] if program.speaks else []
-    if program.decides:
-        values.append("$decided")
+    constant, says = program.constant, "$says" if program.speaks else "''"
+    values = [*(["$says"] if program.speaks else []), *(["$decided"] if program.decides else [])]
     if program.has_own_parts:
         values.append(f"{constant(_commands_gist)}($issued)")
+    if values == ["$decided"]:  # a tuple that outlives the tick costs a tenth of it
+        values = ["$decided[0] if len($decided) == 1 else $decided"]
 
     def ending(plan: str, outline: str) -> str:
-        return f"plan = {plan}\n$tape.digest = {', '.join((outline, *values))}"
+        return f"plan = {plan}\n$tape.trail = $trail + r{outline}"
 
     start = f"{constant(Plan)}({constant(STATUSES)}[r], tuple($issued)"
     return lines(
-        block("if $cancelled", ending(f"{start}, tuple($cancelled), $says)", "-101 - $trail - r")),
-        block("elif $issued or $says", ending(f"{start}, (), $says)", "-1 - $trail - r")),
-        block("else", ending(f"{constant(_QUIET)}[r]", "$trail + r")),
+        block("if $cancelled", ending(f"{start}, tuple($cancelled), {says})", " + 80")),
+        block("elif $issued or $says" if program.speaks else "elif $issued", ending(f"{start}, (), {says})", " + 40")),
+        block("else", ending(f"{constant(_QUIET)}[r]", "")),
+        f"$tape.decided = {', '.join(values)}" if values else "",
     )
 
 

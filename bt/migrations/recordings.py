@@ -29,7 +29,7 @@ class _Page(Page):
     following: Page | None = None
 
     def rows(self) -> list[Any]:
-        return [[None, *row] for row in Page.rows(self)]
+        return [[None, None, *row] for row in Page.rows(self)]
 
 
 def page(stored: Page, following: Page | None) -> Page:

@@ -128,7 +128,7 @@ class RecordedAgent(History):
             return None
         page = self._contents.trees[head.tree].page(head.page, lambda: None)
         try:
-            return next((float(row[1]) for row in page.rows()[tick - page.first :]), None)
+            return next((float(row[2]) for row in page.rows()[tick - page.first :]), None)
         except (ValueError, TypeError, IndexError) as error:
             raise self._contents.file.damaged(self.frames[-1][0].start, str(error)) from None
 

@@ -41,7 +41,7 @@ def inputs_reader(program: Program) -> ReadInputs:
         own = [name for name in inputs if name not in from_team]
         singles = [local[name] for name in own if inputs[name].type.scalar]
         code = lines(
-            f"[_, _, _, {', '.join([*singles, '_'] if from_team else singles)}] = row",
+            f"[_, _, _, _, {', '.join([*singles, '_'] if from_team else singles)}] = row",
             *(f"{local[name]} = {constant(_Seen)}(next(answers)).use()" for name in from_team),
             *(f"{local[name]} = {constant(_unpacked)}(next(answers))" for name in own if local[name] not in singles),
             f"return {{{', '.join(f'{constant(name)}: {local[name]}' for name in inputs)}}}, {constant(from_team)}",

@@ -80,7 +80,7 @@ class Replayer:
     def replay(self, agent: AgentId, page: Page) -> list[Tick]:
         """All the page's ticks or, unless each comes out as it was played, `ReplayError`."""
         ticks, state = self.rebuild(agent, page)
-        stored = [row[0] for row in state.rows[1:]] + [page.digest]
+        stored = [row[:2] for row in state.rows[1:]] + [page.digest]
         if encode(stored[: len(ticks) - bool(page.fault)]) != encode(state.digests):
             raise differs(agent, page)
         return ticks
@@ -120,7 +120,7 @@ class Replayer:
         team = team_after = dict[str, Any]()
         memory = after = values_of(program.blackboard, state.kept)
         for number, row in zip(page.ticks, [*state.rows, None], strict=False):
-            now, results = (row[1], row[2]) if row else (None, None)
+            now, results = (row[2], row[3]) if row else (None, None)
             if results is not None or type(now) is not int:
                 now, results = msgspec.convert((now, results), _Occasion)
             if program.team:

@@ -30,11 +30,18 @@ _known: dict[tuple[Any, ...], Answers] = {}
 class Tape(bytearray):
     """The rows of an open page. A tick's digest waits for the next row: a write of its own would cost a tenth more."""
 
-    __slots__ = ("digest",)
-    digest: Any
+    __slots__ = ("decided", "trail")
+    trail: int | None
+    """A sum that stands for which leaves ran, and how the tick ended."""
+    decided: Any
+    """What it said, and the values that it wrote or sent."""
 
     def __init__(self) -> None:
-        self.digest = None
+        self.trail = self.decided = None
+
+    @property
+    def digest(self) -> list[Any]:
+        return [self.trail, self.decided]
 
 
 class AgentState:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from msgspec.structs import replace
 
 from bt.engines.arguments import fields_of
-from bt.engines.inputs import Inputs
+from bt.engines.inputs import ROW_START, Inputs
 from bt.errors import Error
 from bt.language.definition import Definition
 from bt.language.input_readers import reader
@@ -61,7 +61,7 @@ class _Inputs(Inputs):
             block("if not (given := $view)", f"{constant(fields_of)}(given, {constant(tuple(inputs))})"),
             f"given = given | {{{', '.join(edited)}}}" if edited else "",
             *(f"{local} = given[{constant(name)}]" for local, name in self._all.items()),
-            f"$tape += {constant(encode)}(($tape.digest, $now, $results))",
+            f"$tape += {constant(encode)}(({ROW_START}))",
             "$agent.answers.append(given)",
         )
 
