@@ -1,5 +1,6 @@
 """The fused engine: a whole tree as one generated function, shared by all its agents."""
 
+import ast
 from collections.abc import Callable, Iterator
 
 from bt.engines.halting import HALTING, Halts
@@ -38,6 +39,20 @@ def _leading_tests(shape: Shape) -> Iterator[Leaf]:
         yield child
 
 
+def _guarded(test: str, code: str, fail: str) -> str:
+    """The short branch goes first: Python 3.11 compares more slowly before a long jump."""
+    return branch(f"not ({test})", fail, code)
+
+
+def _skip_failed_rungs(steps: list[ast.stmt]) -> None:
+    """Moves a selector's `if r` to where a rung has passed its guard, so that failing there need not touch `r`."""
+    for at in reversed(range(len(steps) - 1)):
+        match steps[at : at + 2]:
+            case [ast.If(_, [*_, ast.Assign([ast.Name("r")], ast.Constant(0))]) as guard, ast.If(ast.Name("r"))]:
+                guard.body[-1] = ast.copy_location(ast.Pass(), guard)
+                guard.orelse.append(steps.pop(at + 1))
+
+
 class _Fuser:
     """Makes each shape's code from that of the shapes inside it, so no depth of tree means deep recursion."""
 
@@ -62,7 +77,9 @@ class _Fuser:
             self.choices[shape] = max(map(self.choices.pop, shape.inner), default=0) + isinstance(shape, Choice)
             if shape in joined:
                 continue
-            self.ticks[shape] = self.shallow(self.ticking(shape))
+            self.ticks[shape] = code = self.shallow(self.ticking(shape))
+            if isinstance(shape, Selector) and isinstance(rungs := code.body[0], ast.While):
+                _skip_failed_rungs(rungs.body)
             if shape in apart:
                 self.ticks[shape] = self.set_apart(self.ticks[shape])
         for routine in self.program.routines:
@@ -114,7 +131,7 @@ class _Fuser:
         fail = lines(self.halt(shape) if shape.keep or shape.stay else "", f"r = {FAILURE}")
         code = lines(shape.opening(), self.ticks.pop(shape.child), shape.closing(fail))
         if test := shape.test():
-            code = branch(test, code, fail)
+            code = _guarded(test, code, fail)
         return lines(shape.preamble(), code)
 
     def loop(self, shape: Loop) -> str:
@@ -131,8 +148,8 @@ class _Fuser:
         if not tests:
             return code
         if position and shape.memory:
-            return branch(f"{position} or {' and '.join(tests)}", code, f"r = {FAILURE}")
-        return branch(" and ".join(tests), code, lines(self.halt(shape), f"r = {FAILURE}"))
+            return _guarded(f"{position} or {' and '.join(tests)}", code, f"r = {FAILURE}")
+        return _guarded(" and ".join(tests), code, lines(self.halt(shape), f"r = {FAILURE}"))
 
     def in_turn(self, shape: Selector | Sequence, children: list[tuple[int, Shape]]) -> str:
         position, (last, only) = shape.running, children[-1]

@@ -88,7 +88,7 @@ class Inputs:
             in_table = " or ".join(f"{name} in $view" for name in names)
             anywhere = " or ".join(f"{self._constant(_has)}($view, {name})" for name in names)
             body = lines(
-                names and f"if ({in_table}) if type($view) is dict else ({anywhere}):",
+                names and f"if ({in_table}) if $view.__class__ is dict else ({anywhere}):",
                 names and " return $with_fewer($agent, $tape, $view, $now, $results)",
                 own._reading(),
                 own._recording(),
@@ -111,7 +111,7 @@ class Inputs:
         if not (names := self._names):
             return ""
         constant, attributes = self._constant, (f"{local} = {self._attribute(name)}" for local, name in names.items())
-        is_mapping = f"type($view) is dict or {constant(_IS_MAPPING)}[type($view)]"
+        is_mapping = f"$view.__class__ is dict or {constant(_IS_MAPPING)}[type($view)]"
         slowly = f"{', '.join(names)}, = {constant(fields_of)}($view, {constant(tuple(names.values()))})"
         usual = " and ".join(self._guard(local, kind) for local, kind in self._singles.items())
         return lines(

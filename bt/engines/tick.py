@@ -125,21 +125,21 @@ def _planning(program: Program) -> str:
 
     Which leaves ran tells which commands there are, so of those only the arguments go in.
     """
-    constant, says = program.constant, "$says" if program.speaks else "''"
-    values = [*(["$says"] if program.speaks else []), *(["$decided"] if program.decides else [])]
+    constant, says = program.constant, ["$says"] if program.speaks else []
+    values = [*says, "$decided"] if program.decides else [*says]
     if program.has_own_parts:
         values.append(f"{constant(_commands_gist)}($issued)")
     if values == ["$decided"]:  # a tuple that outlives the tick costs a tenth of it
         values = ["$decided[0] if len($decided) == 1 else $decided"]
 
-    def ending(plan: str, outline: str) -> str:
-        return f"plan = {plan}\n$tape.trail = $trail + r{outline}"
+    def ending(cancelled: str, outcome: int) -> str:
+        plan = ", ".join([f"{constant(STATUSES)}[r]", "tuple($issued)", cancelled, *says])
+        return f"plan = {constant(Plan)}({plan})\n$tape.trail = $trail + r + {outcome}"
 
-    start = f"{constant(Plan)}({constant(STATUSES)}[r], tuple($issued)"
     return lines(
-        block("if $cancelled", ending(f"{start}, tuple($cancelled), {says})", " + 80")),
-        block("elif $issued or $says" if program.speaks else "elif $issued", ending(f"{start}, (), {says})", " + 40")),
-        block("else", ending(f"{constant(_QUIET)}[r]", "")),
+        block("if $cancelled", ending("tuple($cancelled)", 80)),
+        block(f"elif {' or '.join(['$issued', *says])}", ending("()", 40)),
+        block("else", f"plan = {constant(_QUIET)}[r]", "$tape.trail = $trail + r"),
         f"$tape.decided = {', '.join(values)}" if values else "",
     )
 
