@@ -1,6 +1,7 @@
 """A definition made ready to run: all that its agents share."""
 
 from functools import cached_property
+from itertools import count
 from typing import Any, Literal
 
 from bt.engines.fused import fuse
@@ -43,6 +44,8 @@ class CompiledTree:
         self.team_variables = declared.living_in("team")
         given = declared.living_in("inputs").values()
         self.keeps_little = not self.team_variables and all(variable.type.scalar for variable in given)
+        self.started = count()
+        """Numbers its agents as they first tick."""
         self.memory_types = {name: variable.type for name, variable in declared.living_in("blackboard").items()}
 
     @cached_property
