@@ -48,9 +48,13 @@ def _skip_failed_rungs(steps: list[ast.stmt]) -> None:
     """Moves a selector's `if r` to where a rung has passed its guard, so that failing there need not touch `r`."""
     for at in reversed(range(len(steps) - 1)):
         match steps[at : at + 2]:
-            case [ast.If(_, [*_, ast.Assign([ast.Name("r")], ast.Constant(0))]) as guard, ast.If(ast.Name("r"))]:
+            case [
+                ast.If(_, [*_, ast.Assign([ast.Name("r")], ast.Constant(0))]) as guard,
+                ast.If(ast.Name("r"), [*_, ast.Break()]) as stop,
+            ]:
                 guard.body[-1] = ast.copy_location(ast.Pass(), guard)
-                guard.orelse.append(steps.pop(at + 1))
+                guard.orelse.append(stop)
+                del steps[at + 1]
 
 
 class _Fuser:

@@ -3,6 +3,7 @@
 import keyword
 from collections.abc import Callable, Collection, Mapping
 from copy import copy
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -25,6 +26,7 @@ class _IsMapping(dict[type, bool]):
 
 
 _IS_MAPPING = _IsMapping()
+_class_has = lru_cache(1000)(hasattr)  # a class is slow to say no
 ROW_START = "$tape.trail, $tape.decided, $now, $results"
 
 
@@ -62,26 +64,10 @@ class Inputs:
                     view.index(packed[0])
             except Exception as error:  # it is an error of each tick that needs this input
                 seen[name] = error
-
-        takers: dict[tuple[str, ...], Take] = {}
-
-        def taker(names: tuple[str, ...]) -> Take:
-            def with_fewer(agent: Any, tape: Any, own: Any, *arguments: Any) -> tuple[Any, ...]:
-                if (rest := tuple(name for name in names if not _has(own, name))) == names:
-                    raise copy(errors[0]) from errors[0].__cause__
-                return (takers.get(rest) or takers.setdefault(rest, taker(rest)))(agent, tape, own, *arguments)
-
-            if errors := [error for name in names if isinstance(error := seen[name], Exception)]:
-                return with_fewer
-            values, packed = ([seen[name][part] for name in names] for part in range(2))  # type: ignore[index]
-            function = self._function(names)
-            # As defaults, these cost a tick next to nothing.
-            return FunctionType(function.__code__, function.__globals__, None, (with_fewer, (names, *packed), *values))
-
-        return taker(tuple(seen))
+        return _Seen(self._function, seen).take()
 
     def _function(self, from_team: tuple[str, ...]) -> Any:
-        """A `Take` for a view that lacks just these inputs; `taken_with` gives its other parameters."""
+        """A `Take` for a view that lacks just these inputs; `_Seen` gives its other parameters."""
         if from_team not in self._functions:
             own, names = type(self)(self._program, from_team), list(map(self._constant, from_team))
             own._readers = self._readers
@@ -89,13 +75,13 @@ class Inputs:
             anywhere = " or ".join(f"{self._constant(_has)}($view, {name})" for name in names)
             body = lines(
                 names and f"if ({in_table}) if $view.__class__ is dict else ({anywhere}):",
-                names and " return $with_fewer($agent, $tape, $view, $now, $results)",
+                names and " return $take_fewer($agent, $tape, $view, $now, $results)",
                 own._reading(),
                 own._recording(),
                 f"return $now, {', '.join(self._all)}",
             )
             given = "".join(f", {local}" for local, name in self._all.items() if name in from_team)
-            parameters = f"$agent, $tape, $view, $now, $results, $with_fewer, $seen{given}"
+            parameters = f"$agent, $tape, $view, $now, $results, $take_fewer, $seen{given}"
             self._functions[from_team] = self._program.compiler().function(parameters, body)
         return self._functions[from_team]
 
@@ -125,12 +111,12 @@ class Inputs:
         """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
         row = [ROW_START, *self._singles, *(["()"] if self._from_team else [])]
         write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
-        # A whole number too wide for the tape, or broken text, slips past the guard.
+        # A whole number too wide for the tape, broken text, or a proxy for a value slips past the guard.
         mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), again)
         beside = ", ".join(map(_packed, self._packed))
         return lines(
             block("try", write),
-            block(f"except {self._constant(UNUSUAL)}", mend),
+            block(f"except {self._constant((*UNUSUAL, TypeError))}", mend),
             "$agent.answers += $seen" if self._from_team else "",
             f"$agent.answers += ({beside},)" if beside else "",
         )
@@ -164,6 +150,32 @@ class Inputs:
         return f"{values}, = {self._constant(convert_all)}({values})" if singles else ""
 
 
+class _Seen:
+    """The inputs that one `see` gave a tree. It is in no cycle, so its lists go at the next, without the collector."""
+
+    def __init__(self, function: Callable[[tuple[str, ...]], Any], values: dict[str, Packed | Exception]) -> None:
+        self._function, self._values = function, values
+        self._errors = [value for value in values.values() if isinstance(value, Exception)]
+        self._fewer: dict[tuple[str, ...], Take] = {}
+
+    def take(self) -> Take:
+        if self._errors:
+            return self._take_fewer
+        function = self._function(names := tuple(self._values))
+        values, packed = zip(*self._values.values(), strict=True) if names else ((), ())
+        # As defaults, these cost a tick next to nothing.
+        return FunctionType(function.__code__, function.__globals__, None, (self._take_fewer, (names, *packed), *values))
+
+    def _take_fewer(self, agent: Any, tape: Any, view: Any, *arguments: Any) -> tuple[Any, ...]:
+        """For an agent whose own view has some of them."""
+        rest = {name: value for name, value in self._values.items() if not _has(view, name)}
+        if len(rest) == len(self._values):
+            raise copy(self._errors[0]) from self._errors[0].__cause__
+        if (names := tuple(rest)) not in self._fewer:
+            self._fewer[names] = _Seen(self._function, rest).take()
+        return self._fewer[names](agent, tape, view, *arguments)
+
+
 def _packed(local: str) -> str:
     return local.replace("$v", "packed")
 
@@ -171,4 +183,4 @@ def _packed(local: str) -> str:
 def _has(view: Any, name: str) -> bool:
     if _IS_MAPPING[type(view)]:
         return name in view
-    return hasattr(type(view), name) or hasattr(view, name)  # so that a property is not called for this
+    return _class_has(type(view), name) or hasattr(view, name)  # so that a property is not called for this

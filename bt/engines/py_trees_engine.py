@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cached_property
 from typing import Any
 
 from bt.engines import behaviours
-from bt.engines.behaviours import Frame, Layer, Shaped
+from bt.engines.behaviours import Frame, Hook, Layer, Shaped
 from bt.engines.fused import fuse_routines
 from bt.engines.inputs import Inputs
 from bt.engines.tick import whole_tick
@@ -26,6 +26,20 @@ class _Design:
     name: str
     children: "list[_Design]"
     attributes: dict[str, Any] = field(default_factory=dict)
+
+
+class _Halt:
+    """A hook that is compiled at its first call, since most halts never happen."""
+
+    def __init__(self, hook: Callable[[str], Hook], snippet: Callable[[], str]) -> None:
+        self._hook, self._snippet = hook, snippet
+
+    @cached_property
+    def _function(self) -> Hook:
+        return self._hook(self._snippet())
+
+    def __call__(self, frame: Frame) -> None:
+        self._function(frame)
 
 
 class BehaviourTree:
@@ -79,22 +93,15 @@ class Template:
         )
 
     def _design(self, compiler: Compiler, shape: shapes.Shape, children: list[_Design]) -> _Design:
-        def hook(*snippets: str, parameters: str = "frame", halting: bool = False) -> Any:
-            if not (body := lines(*snippets)):
-                return None
-            if not halting:
-                return compiler.function(parameters, body, shape.line)
-            compiled = cache(partial(compiler.function, parameters, body, shape.line))  # most are never needed
-            return lambda frame: compiled()(frame)
+        def hook(*snippets: str, parameters: str = "frame") -> Any:
+            return compiler.function(parameters, body, shape.line) if (body := lines(*snippets)) else None
 
         sort: type[Shaped]
         own: dict[str, Any]
         match shape:
             case shapes.Leaf():
-                sort, own = (
-                    behaviours.Leaf,
-                    {"step": hook(shape.tick(), "return r"), "release": hook(shape.release(), halting=True)},
-                )
+                sort = behaviours.Leaf
+                own = {"step": hook(shape.tick(), "return r"), "release": _Halt(hook, shape.release)}
             case shapes.Wrapper():
                 sort, own = behaviours.Modifiers, {"layers": (_layer(shape, hook),)}
                 if isinstance(shape.child, shapes.Wrapper) and not shape.child.node:
@@ -130,6 +137,6 @@ def _layer(shape: shapes.Wrapper, hook: Callable[..., Any]) -> Layer:
     return Layer(
         hook(opening, opening and "return True"),
         hook(closing, closing and "return r", parameters="frame, r"),
-        hook(block(f"if {shape.running}", shape.halted) if shape.running else "", halting=True),
-        hook(block(f"if {shape.hold}", shape.release()), halting=True),
+        _Halt(hook, lambda: block(f"if {shape.running}", shape.halted)) if shape.running and shape.halted else None,
+        _Halt(hook, lambda: block(f"if {shape.hold}", shape.release())) if shape.hold else None,
     )

@@ -1,6 +1,7 @@
 """A bounded cache of the values that agents were lately given."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any
 
 Packed = tuple[Any, bytes]
@@ -20,7 +21,12 @@ class Cache:
 
     def keep(self, key: Hashable, packed: Packed) -> Packed:
         """For a key that is not `recent`. Gives what the older generation has for it, or else `packed`."""
-        packed, young = self._old.get(key, packed), self._young
+        young = self._young
+        if earlier := self._old.pop(key, None):
+            packed = earlier
+        else:
+            with suppress(KeyError):  # one goes for each that comes, or the growth would set off the collector
+                self._old.popitem()
         if len(young) >= (_FEWEST_ENTRIES if self._bytes > _MOST_BYTES else _MOST_ENTRIES):
             self._old, self._bytes = young.copy(), 0
             young.clear()

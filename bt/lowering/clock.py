@@ -7,7 +7,7 @@ from bt.lowering.code import Constants
 
 def since(constant: Constants, start: object, duration: object, now: str = "$now") -> str:
     """Code for the time from `start` to `now`, to compare with the duration."""
-    whole = f"({now}).__class__ is {constant(int)}"
+    whole = f"{now}.__class__ is {constant(int)}"
     return f"({now} - {start} if {whole} else {constant(_rounded)}({now}, {start}, {duration}))"
 
 

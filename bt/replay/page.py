@@ -44,7 +44,7 @@ class Page(Struct, array_like=True, gc=False):
     cancelled: tuple[Command, ...]
     """These two start the first tick's plan: they are left from an error, a reload or a restore."""
     tape: bytes
-    """A MessagePack row for each tick: a digest of what the tick before decided, which a replay must come to; its
+    """A MessagePack row for each tick: the two parts of the digest of the tick before, which a replay must come to; its
     time; its results; and the inputs of its own that are single values.
 
     An empty list at the end says that the team's view gave others. An agent's own page has a `Tape` here.

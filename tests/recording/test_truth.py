@@ -126,11 +126,11 @@ def test_ticks_too_large_to_record_cost_only_themselves(load, path, monkeypatch,
     tree = load("inputs: {note: text}\nroot: {command: c}")
     big, small = tree.agent("big"), tree.agent("small")
     with bt.start_recording(path) as recorder, caplog.at_level(logging.ERROR):
-        for tick in range(70):
+        for tick in range(100):
             big.tick({"note": "x" * 99_000 * (tick == 0)}), small.tick({"note": ""})
             recorder.flush()
     recording = bt.Recording(path)
-    assert len(plans(recording.agent("small"))) == 70 and recording.agent("big").tick(69).plan == big.plan
+    assert len(plans(recording.agent("small"))) == 100 and recording.agent("big").tick(99).plan == big.plan
     with pytest.raises(bt.ReplayError, match="had to leave them out"):
         recording.agent("big").report(0)
     assert caplog.text.count("'big' are left out") == 1
