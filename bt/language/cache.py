@@ -1,7 +1,6 @@
 """A bounded cache of the values that agents were lately given."""
 
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 Packed = tuple[Any, bytes]
@@ -16,6 +15,7 @@ class Cache:
     def __init__(self) -> None:
         self._young: dict[Hashable, Packed] = {}
         self._old: dict[Hashable, Packed] = {}
+        self._leaving: Iterator[Hashable] = iter(())
         self._bytes = 0
         self.recent = self._young.get
 
@@ -24,11 +24,10 @@ class Cache:
         young = self._young
         if earlier := self._old.pop(key, None):
             packed = earlier
-        else:
-            with suppress(KeyError):  # one goes for each that comes, or the growth would set off the collector
-                self._old.popitem()
+        else:  # one goes for each that comes, or the growth would set off the collector
+            self._old.pop(next(self._leaving, None), None)
         if len(young) >= (_FEWEST_ENTRIES if self._bytes > _MOST_BYTES else _MOST_ENTRIES):
-            self._old, self._bytes = young.copy(), 0
+            self._old, self._leaving, self._bytes = young.copy(), reversed([*young]), 0
             young.clear()
         self._bytes += len(packed[1])
         young[key] = packed

@@ -74,6 +74,18 @@ def test_only_what_does_not_fail_speaks_outermost_first(load):
     assert tree.agent().tick().says == "Working; {2.5} to go, true"
 
 
+def test_a_rung_that_speaks_and_fails_at_its_guard_lets_the_next_one_run(load):
+    tree = load("""
+        root:
+          sequence:
+            - command: first
+            - selector:
+                - {say: Never, sequence: [{check: now < 0}, {command: second}]}
+                - command: third
+    """)
+    assert [command.name for command in tree.agent().tick().commands] == ["first", "third"]
+
+
 def test_draws_are_fixed_by_seed_and_id_in_every_process(write):
     path = write("root: {chance: 0.5, check: true}")
     code = "[''.join(a.tick().status.value[0] for _ in range(40)) for a in (tree.agent(i, seed=s) for i, s in cases)]"

@@ -304,3 +304,14 @@ def test_a_replay_takes_inputs_as_they_were_recorded(load):
     page.tape = page.tape[:-1] + msgspec.msgpack.encode(True)  # as earlier versions let a bool through
     [tick] = replayer.replay(agent.id, page)
     assert repr(list(tick.visits[0].steps[0].values.values())) == "[True, True]"
+
+
+def test_a_proxy_is_taken_for_the_value_that_it_stands_for(load):
+    class Lazy:
+        __class__ = int
+        __int__ = __index__ = __trunc__ = lambda _: 7
+        __float__ = lambda _: 7.0  # noqa: E731
+
+    agent = load("inputs: {it: int}\nroot: {command: tell, with: {it: it, at: now}}").agent()
+    assert agent.tick({"it": Lazy()}, now=Lazy()).commands[0].args == {"it": 7, "at": 7}
+    assert agent.history.tick().inputs == {"it": 7}
