@@ -1,15 +1,19 @@
-"""Play many drawn trees on both engines: `python -m tools.compare_engines [TREES] [FIRST_SEED]`."""
-
 import random
 import sys
 import traceback
 
+import click
+
 from tests.engines.agreement import check_one_tree
 
 
-def main(trees: int = 100_000, first: int = 0) -> int:
+@click.command()
+@click.argument("trees", default=100_000)
+@click.argument("first_seed", default=0)
+def main(trees: int, first_seed: int) -> None:
+    """Play many drawn trees on both engines."""
     failures = 0
-    for done, seed in enumerate(range(first, first + trees), 1):
+    for done, seed in enumerate(range(first_seed, first_seed + trees), 1):
         try:
             check_one_tree(random.Random(seed))
         except Exception:
@@ -17,8 +21,8 @@ def main(trees: int = 100_000, first: int = 0) -> int:
             print(f"seed {seed}:", traceback.format_exc(), flush=True)
         if done % 5000 == 0 or done == trees:
             print(f"{done:,} trees, {failures} failed", flush=True)
-    return bool(failures)
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    main()

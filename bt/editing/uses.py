@@ -171,7 +171,7 @@ def _match(workspace: Workspace, path: Path) -> Iterator[Index]:
                 if name.text in playing or any(key.text in other.constants for other in playing.values()):
                     given.append((key, value))
             for title, role in _keys(item_at(side, ("roles",))):
-                if (cast := everyone[name.text].roles.get(title.text)) and cast.tree == tree:
+                if (filled := everyone[name.text].roles.get(title.text)) and filled.tree == tree:
                     given += _keys(item_at(role, ("constants",)))
         for key, value in given:
             if key.text in index.declared.living_in("constants"):

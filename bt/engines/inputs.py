@@ -26,7 +26,7 @@ class _IsMapping(dict[type, bool]):
 
 
 _IS_MAPPING = _IsMapping()
-_class_has = lru_cache(1000)(hasattr)  # a class is slow to say no
+_class_has: Callable[[type, str], bool] = lru_cache(1000)(hasattr)  # a class is slow to say no
 ROW_START = "$tape.trail, $tape.decided, $now, $results"
 
 
@@ -164,7 +164,9 @@ class _Seen:
         function = self._function(names := tuple(self._values))
         values, packed = zip(*self._values.values(), strict=True) if names else ((), ())
         # As defaults, these cost a tick next to nothing.
-        return FunctionType(function.__code__, function.__globals__, None, (self._take_fewer, (names, *packed), *values))
+        return FunctionType(
+            function.__code__, function.__globals__, None, (self._take_fewer, (names, *packed), *values)
+        )
 
     def _take_fewer(self, agent: Any, tape: Any, view: Any, *arguments: Any) -> tuple[Any, ...]:
         """For an agent whose own view has some of them."""

@@ -56,6 +56,8 @@ class Builder:
     """The node being lowered."""
     spoken_below: bool
     """Whether its kind or anything inside it speaks."""
+    sends = False
+    """Whether anything lowered so far uses the `outbox`."""
 
     def __init__(self, definition: Definition, traced: bool = False) -> None:
         (self.program, self._emitter), self.traced = self._begin(definition, traced), traced
@@ -163,9 +165,6 @@ class Builder:
         """Code after which this node starts at its beginning, even if it would go on where it was halted."""
         return lines(*(f"{one} = {one.start}" for one in self.program.kept if one.bookmark and one.node is self.node))
 
-    def has_slot(self, name: str) -> bool:
-        return name in self._slots
-
     def slots_below(self, node: Node, holding: object) -> list[Slot]:
         """The slots that hold that type, of the node and of those inside it."""
         slots = (*self.program.progress, *self.program.kept)
@@ -187,6 +186,13 @@ class Builder:
     def at_end(self, statement: str) -> None:
         """Likewise, after each tick that has ended without an error."""
         self.program.epilogue[statement] = None
+
+    def outbox(self) -> str:
+        """Code for the tick's messages. They wait there until it has ended well, so an error takes them back."""
+        self.sends = True
+        self.at_start("$outbox = []")
+        self.at_end("if $outbox: $agent.team.mailboxes.deliver($outbox)")
+        return "$outbox"
 
     def temporary(self, name: str) -> str:
         """A variable that lasts from a wrapper's `before` to its `after`."""

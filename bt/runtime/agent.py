@@ -251,10 +251,7 @@ class Agent(AgentState):
         if self.closed or (self.runner and self.acting):
             self._require_at_rest("tick")
         self._clean_up()
-        page = self._recent.turn(self, self.tree)
-        issued += page.issued
-        cancelled += page.cancelled
-        self.owed = (), ()
+        page = self._recent.turn(self, self.tree, issued, cancelled)
         for listener in listeners:
             listener(self, page)
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from bt.plan import Command
 from bt.replay.history import History
 from bt.replay.page import MOST_PAGE_TICKS, Page
 from bt.replay.replayer import Replayer
@@ -23,8 +24,8 @@ class RecentPages:
         self.earlier_trees: tuple[tuple[int, CompiledTree], ...] = ()
         """Those that reloads have replaced, each with the tick after its last."""
 
-    def turn(self, agent: AgentState, tree: CompiledTree) -> Page:
-        """Start a page at the agent's next tick."""
+    def turn(self, agent: AgentState, tree: CompiledTree, issued: list[Command], cancelled: list[Command]) -> Page:
+        """Start a page at the agent's next tick, and that tick's plan with what the agent owes."""
         tick, pages = agent.next_tick, self.pages
         # A snapshot costs as much as several ticks. Where ticks keep little, there can be more of them to a page.
         length = MOST_PAGE_TICKS if tree.keeps_little else _PAGE_TICKS
@@ -47,7 +48,9 @@ class RecentPages:
         progress, kept = tuple(agent.progress), tuple(agent.kept)
         counts = tick, agent.seed, agent.draws, agent.last_command
         page = Page(*counts, progress, kept, *agent.owed, agent.tape, agent.answers)  # type: ignore[arg-type]
-        self.pages = (*pages, page)
+        self.pages, agent.owed = (*pages, page), ((), ())
+        issued += page.issued
+        cancelled += page.cancelled
         return page
 
     def retire(self, tree: CompiledTree, stop: int) -> None:

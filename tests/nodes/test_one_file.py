@@ -38,3 +38,8 @@ def test_at_most_three_files_name_a_kind_or_a_modifier():
     outside = [path for path in paths if path.parts[0] not in ("nodes", "worlds", "migrations")]
     naming = [path.as_posix() for path in outside if names_a_part(PACKAGE / path)]
     assert len(naming) <= 3, naming
+
+
+def test_a_part_builds_through_the_builder_alone():
+    reaching = re.compile(r"\bb\.(program|_\w+)")
+    assert not [path.name for path in (PACKAGE / "nodes").rglob("*.py") if reaching.search(path.read_text())]

@@ -1,5 +1,6 @@
 """What a team sees, and `near`."""
 
+import gc
 import operator
 import random
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bt
+from bt.lowering.syntax import collector_paused
 
 FOES = "types: {Foe: {id: int, x: number, y: number}}\n"
 ECHO = (
@@ -142,3 +144,19 @@ def test_a_behaviour_finds_what_the_team_sees(load):
     agent = load("inputs: {power: int}\nroot: {do: rich}", actions=actions).agent()
     agent.team.see({"power": 9})
     assert [agent.tick(view).status.name for view in ({}, {"power": 1})] == ["SUCCESS", "FAILURE"]
+
+
+def test_frames_leave_nothing_for_the_collector(load):
+    side = bt.Team()
+    agent = load(NEAR).agent(team=side)
+
+    def play(frames):
+        for frame in frames:
+            side.see({"r": 5, "foes": [FOE | {"id": frame, "x": x} for x in range(20)]})
+            agent.tick({"x": 0, "y": 0}), agent.tick({"x": 0, "y": 0, "r": 1})
+
+    play(range(2))
+    gc.collect()
+    with collector_paused():
+        play(range(2, 100))
+        assert gc.collect() == 0

@@ -13,13 +13,16 @@ constants:
   MARGIN: 1.2               # attack only with this much more than the enemy was seen to have
   NERVE: 1.4                # regroup at worse odds than these
   REGROUPING: 15            # seconds
-  STORMING: 2000            # with this much, and twice what the enemy has shown, leave outlying derricks alone
+  STORMING: 2000            # with this much, leave outlying derricks alone
+  STORMING_ODDS: 2          # but only with this many times what the enemy has shown
   OVERWHELMING: 6000        # with this much, attack whatever is there
   FORGETTING: 0.995         # what is left of a sighting after each second
   STALE: 100                # seconds before a place is worth another look
   BEHIND: 3
   OUTPOST: 0.25             # the army gathers this far along the way to the enemy
   PATIENCE: 150             # seconds spent on one target before trying others
+  LONGEST_SEARCH: 600       # seconds spent on reaching one of the enemy's starts
+  TRIED_DETOUR: 100         # a target counts as this much farther each time that patience has run out
 
 types:
   Soldier: {kind: Unit, armed: bool, x: number, y: number, cost: number, health: number, support: number, danger: number}
@@ -48,12 +51,12 @@ define:
   # Counting the way from the present target too keeps the army from dithering.
   effort(place): >
     march(place) + hypot(place.x - target.x, place.y - target.y) / 2
-    + 100 * floor(get(time_spent, place.id, 0) / PATIENCE)
+    + TRIED_DETOUR * floor(get(time_spent, place.id, 0) / PATIENCE)
   beatable(place): place.danger * MARGIN < strength or strength > OVERWHELMING
   # Until it can be mended, a small army stays where new tanks can reach it as soon as the enemy's can.
   ready: mechanics > 1 or strength > SELF_RELIANT
   in_range(place): ready or place.home_distance <= place.enemy_start_distance * EARLY_REACH
-  storming: strength > max(STORMING, feared * 2)
+  storming: strength > max(STORMING, feared * STORMING_ODDS)
   raids_ours(enemy): enemy.building_distance < NEAR and march(enemy) < LONGEST_DETOUR
   mopping_up: ready and all(building.kind == wall for building in enemy_buildings)
   # A large army far from home does not turn back for a few intruders: new tanks will deal with them.
@@ -174,7 +177,7 @@ subtrees:
   find_the_base:
     name: Find the base
     pick: start in enemy_starts
-    where: start.unseen_for >= now and get(time_spent, start.id, 0) < 4 * PATIENCE
+    where: start.unseen_for >= now and get(time_spent, start.id, 0) < LONGEST_SEARCH
     then:
       use: strike
       with: {id: start.id, place: point(start)}

@@ -69,7 +69,7 @@ class Command(Kind):
         if not self.until:
             return b.leaf(lines(issue, f"$issued.append({command})", noted, f"r = {SUCCESS}"))
         awaited, until = b.slot("awaited", holds=plan.Command), b.test(self.until)
-        done = b.slot("done") if b.has_slot("done") else None
+        done = b.slot("done") if any(term.op == "done" for term in self.until.walk()) else None
         finished, halt = self.cancelling(b, awaited)
         resets = finished and f"{finished} = -1", done and f"{done} = False"
         failed = b.call(partial(_take_answer, awaited, finished, done), "$s", "$results")

@@ -10,7 +10,7 @@ from bt.nodes.messages import read_subject, worded
 from bt.state.mailboxes import AgentId, Channel, Message
 from bt.text import brief
 
-_STEPS_A_LETTER = 50  # the team keeps each one, and saves it
+_STEPS_A_MESSAGE = 50  # the team keeps each one, and saves it
 _ADDRESS = {
     "to": Field("expression", "An agent's id, a list of ids, or none for nobody.", required=True),
     "with": Field("expressions", "The type's fields."),
@@ -33,9 +33,6 @@ class Send(Kind):
         self.arguments = node.arguments(f"the {self.key} '{self.subject}'", fields, optional)
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        # Messages wait in an outbox until the tick has ended well, so an error takes them back.
-        b.at_start("$outbox = []")
-        b.at_end("if $outbox: $agent.team.mailboxes.deliver($outbox)")
         values = {name: b.value(term) for name, term in self.arguments.items()}
         content = "".join(f"{b.constant(name)}: {values.get(name)}, " for name in self.subject.fields or ())
         varying = {name: term.type for name, term in self.arguments.items() if term.op != "literal"}
@@ -43,22 +40,22 @@ class Send(Kind):
         to = b.call(_recipients, b.value(self.to))
         return b.leaf(
             lines(
-                f"to = {b.spend(to, _STEPS_A_LETTER)}",
+                f"to = {b.spend(to, _STEPS_A_MESSAGE)}",
                 f"content = {{{content}'sender': $agent.id}}",
-                f"$outbox += {b.call(self._letters, 'to', 'content')}",
+                f"{b.outbox()} += {b.call(self._messages, 'to', 'content')}",
                 b.decide(b.gist("to"), *gists),
                 b.note(self._sent, "to", "content"),
                 f"r = {SUCCESS}",
             )
         )
 
-    def _letters(self, to: list[AgentId], content: dict[str, Any]) -> list[Message]:
+    def _messages(self, to: list[AgentId], content: dict[str, Any]) -> list[Message]:
         return [Message(one, self.channel, self.subject.name, content) for one in to]
 
     def _sent(self, to: list[AgentId], content: dict[str, Any]) -> Sent:
         [message] = worded((self.subject.name, content))
         text = f"the {self.channel} {message} to {brief(to).strip('[]') or 'nobody'}"
-        return Sent(self._letters(to, content), text)
+        return Sent(self._messages(to, content), text)
 
 
 class Order(Send):

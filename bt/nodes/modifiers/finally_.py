@@ -54,7 +54,7 @@ class Finally(Modifier):
         b.at_start("$agent.writes = []")
         b.at_start(block(f"if {due}", remember, f"{ticked} = False"))
         b.at_end("$agent.from_finally = ()")
-        if sends := "$outbox = []" in b.program.prologue:
+        if b.sends:
             b.at_start("$agent.outbox = $outbox")
         run = b.routine(
             b.shape_of(held),
@@ -64,7 +64,7 @@ class Finally(Modifier):
                 "$plan, $issued = $issued, []",
                 f"$overtaken = not {ticked}",
             ),
-            after=b.call(_hand_over, "$agent", "$plan", "$issued", "$outbox" if sends else "[]", f"{ticked}"),
+            after=b.call(_hand_over, "$agent", "$plan", "$issued", "$outbox" if b.sends else "[]", f"{ticked}"),
         )
         return b.wrap(inner, hold=due, enter=remember, before=f"{ticked} = True", leave=run)
 

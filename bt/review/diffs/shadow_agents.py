@@ -114,10 +114,8 @@ class _ShadowAgent(Agent):
 
     def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
         """No recorder is told of it."""
-        page = self._recent.turn(self, self.tree)
-        issued += page.issued
-        cancelled += page.cancelled
-        self.owed, self.page_due = ((), ()), self.next_tick + _PAGE_TICKS
+        self._recent.turn(self, self.tree, issued, cancelled)
+        self.page_due = self.next_tick + _PAGE_TICKS
 
     def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
         # A claim that was free is taken here too.
