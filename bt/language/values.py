@@ -73,8 +73,10 @@ def _flat_copy(value: Any, wanted: Type) -> Any:
 
 def field_of(holder: Any, name: str) -> Any:
     """A mapping's entry or an object's attribute, or `MISSING`."""
+    if type(holder) is dict:
+        return holder.get(name, MISSING)
     try:
-        return holder[name] if type(holder) is dict or isinstance(holder, Mapping) else getattr(holder, name)
+        return holder[name] if isinstance(holder, Mapping) else getattr(holder, name)
     except KeyError:
         return MISSING
     except AttributeError as error:
