@@ -5,7 +5,7 @@ Each mirrors its status into the agent's slots, which is how saves and the recor
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
-from weakref import ref
+from weakref import proxy
 
 from py_trees import composites
 from py_trees.behaviour import Behaviour
@@ -24,11 +24,8 @@ class Frame:
     s: list[Any]
 
     def __init__(self, agent: object) -> None:
-        self._agent = ref(agent)  # so that an agent which the game drops frees its claims at once
-
-    @property
-    def agent(self) -> Any:
-        return self._agent()
+        # Only a tick holds the agent itself, so that one which the game drops frees its claims at once.
+        self.agent = self.proxy = proxy(agent)
 
 
 class _Silent:
@@ -112,11 +109,13 @@ class Sequence(_Stock, composites.Sequence):
 
 
 class Leaf(Shaped):
-    step: Hook
+    step: Hook | None = None
+    """None while py_trees' constructor calls `tick`."""
     release: Hook
 
     def tick(self) -> Iterator[Behaviour]:
-        yield self.settle(self.step(self.frame))
+        # Not a generator: its parent would leave that suspended, and closing it takes longer than most leaves do.
+        return iter((self.settle(self.step(self.frame)),) if self.step else ())
 
     def stop(self, new_status: Status = _INVALID) -> None:
         if self.running is not None and self.frame.s[self.running]:

@@ -59,9 +59,9 @@ class BehaviourTree:
             child.parent = behaviour
         return behaviour
 
-    def tick(self, view: Any, now: Any, results: Any) -> Generator[Shaped, None, Plan]:
+    def tick(self, agent: AgentState, view: Any, now: Any, results: Any) -> Generator[Shaped, None, Plan]:
         """Yields the Behaviours visited, as py_trees' visitors expect, and returns the plan."""
-        return self._run(self._frame, view, now, results)
+        return self._run(self._frame, agent, view, now, results)
 
     def take_up_slots(self) -> None:
         self._frame.s = self._frame.agent.progress
@@ -85,11 +85,10 @@ class Template:
             program, inputs, compiler, body, "$view, $now, $results = view, now, results", calls_out=calls_out
         )
         # The frame is in a cycle, and the view may be the unit that holds the agent.
-        tick = compiler.parse(
-            lines(block("try", tick), "finally:\n if not $agent.ticking: $view = None"), scope="engine"
-        )
+        leave = "finally:\n if not agent.ticking: $agent, $view = $proxy, None"
+        tick = compiler.parse(lines("$agent = agent", block("try", tick), leave), scope="engine")
         self.run: Callable[..., Generator[Shaped, None, Plan]] = compiler.function(
-            "frame, view, now, results", tick, scope="engine"
+            "frame, agent, view, now, results", tick, scope="engine"
         )
 
     def _design(self, compiler: Compiler, shape: shapes.Shape, children: list[_Design]) -> _Design:

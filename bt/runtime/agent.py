@@ -93,7 +93,7 @@ class Agent(AgentState):
         it, the tick's number. `results` maps ids of earlier commands to `done`, `failed` or `failed: reason`.
         """
         # On the fused engine, the tree's own function stands in for this method.
-        for _ in self.behaviours.tick(view, now, results):
+        for _ in self.behaviours.tick(self, view, now, results):
             pass
         return self.latest
 

@@ -88,7 +88,7 @@ class Root(Behaviour):
     def tick(self) -> Iterator[Behaviour]:
         agent, results, self._observed.results = self._agent, self._observed.results, None
         if agent.tree.template:
-            yield from agent.behaviours.tick(self._observed.view, self._observed.now, results)
+            yield from agent.behaviours.tick(agent, self._observed.view, self._observed.now, results)
         else:
             agent.tick(self._observed.view, self._observed.now, results)
         self._observed.unsent, self.feedback_message = True, agent.latest.says
