@@ -115,7 +115,11 @@ class Leaf(Shaped):
 
     def tick(self) -> Iterator[Behaviour]:
         # Not a generator: its parent would leave that suspended, and closing it takes longer than most leaves do.
-        return iter((self.settle(self.step(self.frame)),) if self.step else ())
+        if self.step:
+            self.status = STATUSES[status := self.step(self.frame)]
+            if status == RUNNING:
+                self.settle(status)
+        return iter((self,))
 
     def stop(self, new_status: Status = _INVALID) -> None:
         if self.running is not None and self.frame.s[self.running]:
