@@ -5,6 +5,7 @@
 
 import marshal
 from collections.abc import Callable
+from operator import countOf
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ import msgspec
 from bt.language.cache import Cache, Packed
 from bt.language.schemas import Schema
 from bt.language.types import Type
-from bt.language.values import convert
+from bt.language.values import MISSING, convert
 
 _cache = Cache()
 _encode = msgspec.msgpack.Encoder().encode
@@ -50,7 +51,37 @@ def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
         # marshal writes a NumPy value as bare bytes, so it is exact only for what was plain data already.
         return keep(key, known) if key[1] == _marshalled(known[0]) else known
 
-    return read_untyped if kind.open else read
+    if kind.open:
+        return read_untyped
+    return _comparing(read, kind.element) if schema.row_width else read
+
+
+def _comparing(read: Callable[[Any], Packed], row: Type) -> Callable[[Any], Packed]:
+    """A reader of flat records that first tries its last answer, as a crowd is often given one list of dicts.
+
+    `==` confuses 1, 1.0 and true, so the list must also encode alike, unless it is the same one and has no such value.
+    """
+    loose = [name for name, field in (row.fields or {}).items() if field.form in ("number", "bool")]
+    last: tuple[object, Packed] = MISSING, _EMPTY
+
+    def read_rows(value: Any) -> Packed:
+        nonlocal last
+        trusted, known = last
+        try:
+            if type(value) is list and value == known[0]:
+                if value is trusted:
+                    return known
+                if countOf(map(type, value), dict) == len(value) and _encode(value) == known[1]:
+                    if trusted is MISSING:
+                        fractional = all(one[name] is None or one[name] % 1 for one in value for name in loose)
+                        last = value if fractional else None, known
+                    return known
+        except Exception:  # an item that cannot be compared or encoded
+            pass
+        last = MISSING, (known := read(value))
+        return known
+
+    return read_rows
 
 
 def _marshalled(value: Any) -> bytes | None:

@@ -59,6 +59,9 @@ class Schema:
             annotation = msgspec.defstruct("Record", [(name, one.annotation) for name, one in fields.items()], gc=False)
         inside = [self._item] if self._item else [field for _, field in self._nested]
         self.has_keys: bool = bool(kind.key) or any(one.has_keys for one in inside)
+        rows = self._item if kind.form == "list" else None
+        self.row_width: int = rows._width if rows and not rows._nested else 0
+        """If it is a list of records that hold only single values, how many each holds."""
         self.annotation: Any = annotation | None if kind.optional else annotation
         self._classes = {"any": _SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
 
@@ -92,8 +95,7 @@ class Schema:
         # msgspec works an annotation out on every call, but a Struct's only once.
         holder: Any = msgspec.defstruct("Holder", [("value", self.annotation)], array_like=True, gc=False)
         convert, classes, rows = msgspec.convert, self._classes, self._item
-        width = rows._width if self._kind.form == "list" and rows and not rows._nested else 0
-        most, are_objects = limits.VALUE_SIZE // (1 + width), _objects.issuperset
+        most, are_objects = limits.VALUE_SIZE // (1 + self.row_width), _objects.issuperset
 
         def copy_any(value: Any) -> Any:
             if self._size((value,)) > limits.VALUE_SIZE:
@@ -121,7 +123,7 @@ class Schema:
             return convert((value,), holder, from_attributes=True).value if type(value) in _objects else copy_any(value)
 
         # The commonest shapes need no walk.
-        if width:
+        if self.row_width:
             return copy_rows
         if self._kind.item and not rows:
             return copy_singles

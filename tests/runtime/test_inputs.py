@@ -267,9 +267,10 @@ def test_a_date_does_not_pass_for_the_text_that_was_read_before():
         read([{"day": date(2020, 1, 2)}])
 
 
-def test_a_list_changed_in_place_is_read_anew():
-    read, points = reader(POINTS, "it"), [{"x": x, "y": 0} for x in range(9)]
-    for y in (0, 0.0, -0.0, 1, 0):
+@pytest.mark.parametrize("fraction", [0, 0.5])
+def test_a_list_changed_in_place_is_read_anew(fraction):
+    read, points = reader(POINTS, "it"), [{"x": x + fraction, "y": fraction} for x in range(9)]
+    for y in (fraction, 0.25, 0, 0.0, -0.0, 1, 0, 0.25):
         points[5]["y"] = y
         assert {repr(read(points)[0]) for _ in range(4)} == {repr(points)}
 
