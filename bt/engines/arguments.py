@@ -1,8 +1,9 @@
 """Checking what a game passes to `tick`: the view, the time and the results."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 from bt.hints import nearest
@@ -11,6 +12,23 @@ from bt.language.values import MISSING, Misfit, convert, convert_key, field_of
 from bt.text import brief, listing
 
 _LAST_ID = 10**18 - 1
+
+
+class _IsMapping(dict[type, bool]):
+    def __missing__(self, sort: type) -> bool:
+        if len(self) > 1000:
+            self.clear()
+        return self.setdefault(sort, issubclass(sort, Mapping))
+
+
+IS_MAPPING = _IsMapping()
+_class_has: Callable[[type, str], bool] = lru_cache(1000)(hasattr)  # a class is slow to say no
+
+
+def has_field(view: Any, name: str) -> bool:
+    if IS_MAPPING[type(view)]:
+        return name in view
+    return _class_has(type(view), name) or hasattr(view, name)  # so that a property is not called for this
 
 
 def fields_of(view: Any, names: Iterable[str]) -> list[Any]:

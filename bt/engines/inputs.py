@@ -1,13 +1,11 @@
 """The code with which a tick takes its inputs from the view, and records them."""
 
 import keyword
-from collections.abc import Callable, Collection, Mapping
-from copy import copy
-from functools import lru_cache
-from types import FunctionType
+from collections.abc import Callable, Collection
 from typing import Any
 
-from bt.engines.arguments import check_now, fields_of
+from bt.engines.arguments import IS_MAPPING, check_now, fields_of, has_field
+from bt.engines.seen import SeenInputs
 from bt.language.cache import Packed
 from bt.language.input_readers import reader
 from bt.language.types import Type
@@ -17,16 +15,6 @@ from bt.lowering.program import Program
 from bt.state.encoding import UNUSUAL, encode, encode_usual
 from bt.state.team_view import Take, TeamView
 
-
-class _IsMapping(dict[type, bool]):
-    def __missing__(self, sort: type) -> bool:
-        if len(self) > 1000:
-            self.clear()
-        return self.setdefault(sort, issubclass(sort, Mapping))
-
-
-_IS_MAPPING = _IsMapping()
-_class_has: Callable[[type, str], bool] = lru_cache(1000)(hasattr)  # a class is slow to say no
 ROW_START = "$tape.trail, $tape.decided, $now, $results"
 
 
@@ -64,15 +52,15 @@ class Inputs:
                     view.index(packed[0])
             except Exception as error:  # it is an error of each tick that needs this input
                 seen[name] = error
-        return _Seen(self._function, seen).take()
+        return SeenInputs(self._function, seen).take()
 
     def _function(self, from_team: tuple[str, ...]) -> Any:
-        """A `Take` for a view that lacks just these inputs; `_Seen` gives its other parameters."""
+        """A `Take` for a view that lacks just these inputs; `SeenInputs` gives its other parameters."""
         if from_team not in self._functions:
             own, names = type(self)(self._program, from_team), list(map(self._constant, from_team))
             own._readers = self._readers
             in_table = " or ".join(f"{name} in $view" for name in names)
-            anywhere = " or ".join(f"{self._constant(_has)}($view, {name})" for name in names)
+            anywhere = " or ".join(f"{self._constant(has_field)}($view, {name})" for name in names)
             body = lines(
                 names and f"if ({in_table}) if $view.__class__ is dict else ({anywhere}):",
                 names and " return $take_fewer($agent, $tape, $view, $now, $results)",
@@ -97,7 +85,7 @@ class Inputs:
         if not (names := self._names):
             return ""
         constant, attributes = self._constant, (f"{local} = {self._attribute(name)}" for local, name in names.items())
-        is_mapping = f"$view.__class__ is dict or {constant(_IS_MAPPING)}[type($view)]"
+        is_mapping = f"$view.__class__ is dict or {constant(IS_MAPPING)}[type($view)]"
         slowly = f"{', '.join(names)}, = {constant(fields_of)}($view, {constant(tuple(names.values()))})"
         usual = " and ".join(self._guard(local, kind) for local, kind in self._singles.items())
         return lines(
@@ -150,39 +138,5 @@ class Inputs:
         return f"{values}, = {self._constant(convert_all)}({values})" if singles else ""
 
 
-class _Seen:
-    """The inputs that one `see` gave a tree. It is in no cycle, so its lists go at the next, without the collector."""
-
-    def __init__(self, function: Callable[[tuple[str, ...]], Any], values: dict[str, Packed | Exception]) -> None:
-        self._function, self._values = function, values
-        self._errors = [value for value in values.values() if isinstance(value, Exception)]
-        self._fewer: dict[tuple[str, ...], Take] = {}
-
-    def take(self) -> Take:
-        if self._errors:
-            return self._take_fewer
-        function = self._function(names := tuple(self._values))
-        values, packed = zip(*self._values.values(), strict=True) if names else ((), ())
-        # As defaults, these cost a tick next to nothing.
-        return FunctionType(
-            function.__code__, function.__globals__, None, (self._take_fewer, (names, *packed), *values)
-        )
-
-    def _take_fewer(self, agent: Any, tape: Any, view: Any, *arguments: Any) -> tuple[Any, ...]:
-        """For an agent whose own view has some of them."""
-        rest = {name: value for name, value in self._values.items() if not _has(view, name)}
-        if len(rest) == len(self._values):
-            raise copy(self._errors[0]) from self._errors[0].__cause__
-        if (names := tuple(rest)) not in self._fewer:
-            self._fewer[names] = _Seen(self._function, rest).take()
-        return self._fewer[names](agent, tape, view, *arguments)
-
-
 def _packed(local: str) -> str:
     return local.replace("$v", "packed")
-
-
-def _has(view: Any, name: str) -> bool:
-    if _IS_MAPPING[type(view)]:
-        return name in view
-    return _class_has(type(view), name) or hasattr(view, name)  # so that a property is not called for this

@@ -40,7 +40,7 @@ class RecentPages:
                 pages = pages[1:]
         else:
             # A crowd made together would all turn their pages in the same frame, so first pages differ in length.
-            # Neighbours still turn together: the code runs three times as fast once it is in the processor's cache.
+            # Neighbours still turn together: the code is much quicker once it is in the processor's cache.
             agent.answers, agent.page_due = [], tick + length - next(tree.started) // _TOGETHER * 37 % length
         agent.tape = Tape()
         for slot in tree.program.team.values():  # each tick takes these afresh
