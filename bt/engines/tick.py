@@ -14,6 +14,8 @@ from bt.state.encoding import gist
 from bt.state.tracked import settle
 
 _QUIET = tuple(Plan(status) for status in STATUSES)
+_ISSUED, _CANCELLED = 40, 80
+"""Added to the digest's trail. They are small, as Python allocates a whole number past 256."""
 
 
 def whole_tick(
@@ -137,8 +139,8 @@ def _planning(program: Program) -> str:
         return f"plan = {constant(Plan)}({plan})\n$tape.trail = $trail + r + {outcome}"
 
     return lines(
-        block("if $cancelled", ending("tuple($cancelled)", 80)),
-        block(f"elif {' or '.join(['$issued', *says])}", ending("()", 40)),
+        block("if $cancelled", ending("tuple($cancelled)", _CANCELLED)),
+        block(f"elif {' or '.join(['$issued', *says])}", ending("()", _ISSUED)),
         block("else", f"plan = {constant(_QUIET)}[r]", "$tape.trail = $trail + r"),
         f"$tape.decided = {', '.join(values)}" if values else "",
     )

@@ -10,7 +10,7 @@ _MOST_ENTRIES, _FEWEST_ENTRIES, _MOST_BYTES = 512, 32, 1_000_000
 
 
 class Cache:
-    """Forgets what has not been asked for in two generations. A race between threads only loses some sharing."""
+    """Forgets, within two generations, what is not asked for. A race between threads only loses some sharing."""
 
     def __init__(self) -> None:
         self._young: dict[Hashable, Packed] = {}

@@ -24,7 +24,7 @@ _EMPTY: Packed = [], _encode([])
 def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
     """A function that gives `convert(value, kind, name)` and its MessagePack, or raises `Misfit`.
 
-    Values that convert alike get the very same two objects, from any reader, for as long as they keep coming.
+    Values that convert alike get the very same two objects, from any reader, for as long as the cache holds them.
     """
     schema = Schema(kind)
     copy, is_list = schema.copier(), kind.form in ("list", "any")
@@ -57,31 +57,32 @@ def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
 
 
 def _comparing(read: Callable[[Any], Packed], row: Type) -> Callable[[Any], Packed]:
-    """A reader of flat records that first tries its last answer, as a crowd is often given one list of dicts.
-
-    `==` confuses 1, 1.0 and true, so the list must also encode alike, unless it is the same one and has no such value.
-    """
+    """A reader of flat records that first tries its last answer, as a crowd is often given one list of dicts."""
     loose = [name for name, field in (row.fields or {}).items() if field.form in ("number", "bool")]
     last: tuple[object, Packed] = MISSING, _EMPTY
 
     def read_rows(value: Any) -> Packed:
         nonlocal last
         trusted, known = last
-        try:
-            if type(value) is list and value == known[0]:
-                if value is trusted:
-                    return known
-                if countOf(map(type, value), dict) == len(value) and _encode(value) == known[1]:
-                    if trusted is MISSING:
-                        fractional = all(one[name] is None or one[name] % 1 for one in value for name in loose)
-                        last = value if fractional else None, known
-                    return known
-        except Exception:  # an item that cannot be compared or encoded
-            pass
-        last = MISSING, (known := read(value))
+        if not _matches(value, known, trusted):
+            last = MISSING, (known := read(value))
+        elif trusted is MISSING:  # its first match: trust that list if it has no value that `==` could confuse
+            fractional = all(one[name] is None or one[name] % 1 for one in known[0] for name in loose)
+            last = value if fractional else None, known
         return known
 
     return read_rows
+
+
+def _matches(value: Any, known: Packed, trusted: object) -> bool:
+    """`==` confuses 1, 1.0 and true, so any list but the trusted one must also encode alike."""
+    plain, packed = known
+    try:
+        if type(value) is not list or value != plain:
+            return False
+        return value is trusted or (countOf(map(type, value), dict) == len(value) and _encode(value) == packed)
+    except Exception:  # an item that cannot be compared or encoded
+        return False
 
 
 def _marshalled(value: Any) -> bytes | None:

@@ -11,6 +11,9 @@ from bt.state.agent_state import AgentState, Tape
 
 _PAGE_TICKS = 32
 _TOGETHER = 16
+"""So many neighbours turn their pages in one frame: the code is much quicker once it is in the processor's cache."""
+_STRIDE = 37
+"""It shares no factor with a page's length, so the groups spread over all its frames."""
 
 
 class RecentPages:
@@ -40,8 +43,7 @@ class RecentPages:
                 pages = pages[1:]
         else:
             # A crowd made together would all turn their pages in the same frame, so first pages differ in length.
-            # Neighbours still turn together: the code is much quicker once it is in the processor's cache.
-            agent.answers, agent.page_due = [], tick + length - next(tree.started) // _TOGETHER * 37 % length
+            agent.answers, agent.page_due = [], tick + length - next(tree.started) // _TOGETHER * _STRIDE % length
         agent.tape = Tape()
         for slot in tree.program.team.values():  # each tick takes these afresh
             agent.kept[slot.index] = None
