@@ -1,4 +1,7 @@
+import contextlib
+import gc
 import textwrap
+import tracemalloc
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -42,6 +45,22 @@ def play(load):
         return [spell(agent.tick(view)) for view in views or [{}] * ticks]
 
     return play
+
+
+@contextlib.contextmanager
+def memory_held():
+    """Gives a function: the bytes that were taken inside this block and are still held."""
+
+    def held():
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    gc.collect()  # which also empties Python's free lists, so that what ran before does not change the count
+    tracemalloc.start()
+    try:
+        yield held
+    finally:
+        tracemalloc.stop()
 
 
 def spell(plan):

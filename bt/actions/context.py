@@ -20,6 +20,9 @@ from bt.state.memory import Memory
 from bt.state.team import AgentId
 from bt.state.tracked import Tracked, Views
 
+Effect = tuple[Any, ...]
+"""A verb, and what it takes. History keeps each one, and a tuple is smaller than a list."""
+
 
 class ActingAgent:
     """An agent as its actions see it. What a call does is gathered here, then applied and recorded as one answer."""
@@ -36,7 +39,7 @@ class ActingAgent:
         self.now: float = 0
         self.results: Mapping[int, str] | None = None
         self.views: Views = {}
-        self.effects: list[list[Any]] | None = None
+        self.effects: list[Effect] | None = None
         """`None` unless an action is being called. The rest is also of that call."""
         self.run = 0
         self.values: dict[str, Any] = {}
@@ -64,9 +67,9 @@ class ActingAgent:
             if self.taken and (paths := self.taken(name)) and (value := yielding(change, paths)) == change.before:
                 return
             self.values[name] = with_entry(whole, path, value)
-        self.do(["remove", name, home, *path] if value is MISSING else [home, name, value, *path])
+        self.do(("remove", name, home, *path) if value is MISSING else (home, name, value, *path))
 
-    def do(self, effect: list[Any]) -> None:
+    def do(self, effect: Effect) -> None:
         if self.effects is not None:
             self.effects.append(effect)
         elif not isinstance(sys.exception(), GeneratorExit):  # Python closes a dropped agent's generators
@@ -146,7 +149,7 @@ class Context:
             needed = {key: kind for key, kind in declared[name].items() if key in args or not kind.optional}
             args = convert(args, Type("table", fields=needed), name)
         command = Command(name, convert(args), agent.last_command + 1 if agent else 0)
-        self._acting.do(["issue", name, convert(args), command.id])
+        self._acting.do(("issue", name, convert(args), command.id))
         if agent:
             agent.last_command = self.last_issued = command.id
         return command
@@ -159,7 +162,7 @@ class Context:
 
     def cancel(self, command: Command) -> None:
         self.awaited.pop(command.id, None)
-        self._acting.do(["cancel", command.name, command.args, command.id])
+        self._acting.do(("cancel", command.name, command.args, command.id))
 
     def result(self, command: Command | int) -> str | None:
         """The game's answer to a command or its id: `done`, `failed`, `failed: reason`, or `None` so far."""

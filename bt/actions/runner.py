@@ -10,7 +10,7 @@ from typing import Any
 from py_trees.common import Status
 
 from bt.actions.action import Action
-from bt.actions.context import ActingAgent
+from bt.actions.context import ActingAgent, Effect
 from bt.actions.journal import Journal
 from bt.actions.namespace import Namespace
 from bt.actions.tasks import Task
@@ -36,7 +36,7 @@ class ActionError(Exception):
     """A game's action or function has raised; the cause is chained."""
 
 
-Answer = tuple[int, int, list[list[Any]], int, bool, int]
+Answer = tuple[int, int, tuple[Effect, ...], int, bool, int]
 """All that one call of an action did, as plain data for the record: its status, the number of its run, its effects, the
 agent's draws so far, whether it was halted, and the id of the last command of its earlier calls."""
 
@@ -126,7 +126,7 @@ class ActionRunner:
     ) -> Answer:
         acting, task, team = self.acting, self.running[run], agent.team
         context = task.context
-        effects: list[list[Any]] = []
+        effects: list[Effect] = []
         acting.declarations, acting.slots, acting.types = job.declarations, job.slots, job.types
         acting.effects, acting.run, acting.kept, acting.handled = effects, run, agent.kept, id(sys.exception())
         acting.reads.clear()
@@ -159,13 +159,13 @@ class ActionRunner:
             acting.writes.clear()
         if code != _RUNNING:
             del self.running[run]
-        return code, run, effects, agent.draws, halting, last_issued
+        return code, run, tuple(effects), agent.draws, halting, last_issued
 
-    def _log(self, effects: list[list[Any]], *, is_ending: bool) -> None:
+    def _log(self, effects: list[Effect], *, is_ending: bool) -> None:
         journal = self.current_journal()
         journal.writes += self.acting.writes
         for run, name, _, change, _ in self.acting.writes:
-            effects.append(["wrote", name, change.parts])  # a `finally` yields to these, in a replay too
+            effects.append(("wrote", name, tuple(change.parts)))  # a `finally` yields to these, in a replay too
             if is_ending:
                 journal.endings.add((run, name))
 

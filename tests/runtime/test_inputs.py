@@ -1,9 +1,7 @@
 """Inputs become the same plain data wherever they stand, and whatever was read before."""
 
 import enum
-import gc
 import random
-import tracemalloc
 from collections import Counter, OrderedDict, defaultdict, namedtuple
 from dataclasses import make_dataclass, replace
 from datetime import date
@@ -21,6 +19,7 @@ from bt.language import limits
 from bt.language.input_readers import reader
 from bt.language.types import ANY, BOOL, INT, NUMBER, TEXT, Type, list_of
 from bt.language.values import Misfit, convert
+from tests.conftest import memory_held
 
 Plain = enum.Enum("Plain", {"a": 1, "other": "b", "nothing": None})
 Level = enum.IntEnum("Level", {"a": 1, "b": 0})
@@ -277,13 +276,10 @@ def test_a_list_changed_in_place_is_read_anew(fraction):
 
 def test_lists_that_are_no_longer_given_are_forgotten():
     read = reader(POINTS, "it")
-    tracemalloc.start()
-    for x in range(10_000):
-        read([{"x": x, "y": 0}])
-    gc.collect()
-    held = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert held < 1_000_000
+    with memory_held() as held:
+        for x in range(10_000):
+            read([{"x": x, "y": 0}])
+        assert held() < 1_000_000
 
 
 def test_the_limits_hold_for_usual_values_too(monkeypatch):

@@ -1,8 +1,6 @@
 import enum
-import gc
 import pickle
 import sys
-import tracemalloc
 from collections import namedtuple
 from decimal import Decimal
 from types import MappingProxyType, SimpleNamespace
@@ -11,7 +9,7 @@ import py_trees
 import pytest
 
 import bt
-from tests.conftest import spell
+from tests.conftest import memory_held, spell
 
 ECHO = """
     enums: {Kind: [lab, factory]}
@@ -158,14 +156,10 @@ def test_closed_agents_leave_nothing_behind(load):
             agent = tree.agent(number, team)
             agent.tick()
             agent.close()
-        gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return held()
 
-    tracemalloc.start()
-    try:
+    with memory_held() as held:
         before, after = churn(50), churn(500)
-    finally:
-        tracemalloc.stop()
     assert after - before < 5000
 
 

@@ -4,12 +4,12 @@ import contextlib
 import gc
 import json
 import random
-import tracemalloc
 from copy import deepcopy
 
 import pytest
 
 import bt
+from tests.conftest import memory_held
 
 TABLE = """
 inputs: {key: int, deed: int}
@@ -78,14 +78,13 @@ def test_neither_memory_nor_a_recording_grows_with_what_all_share(write, tmp_pat
     side, tree = bt.Team(), bt.load(write(HEAD + root), engine="fused", actions={"note": note})
     agents = [tree.agent(n, side, history=8) for n in range(150)]
     side.blackboard["seen"] = {f"cell {n}": n for n in range(1000)}
-    with bt.start_recording(tmp_path / "game.btr"):
-        tracemalloc.start()
+    with bt.start_recording(tmp_path / "game.btr") as recorder, memory_held() as held:
         for _ in range(8):
             for agent in agents:
                 agent.tick({"things": THINGS})
-        held, _ = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-    assert held / len(agents) < 15_000 and (tmp_path / "game.btr").stat().st_size < 60_000
+        recorder.flush()  # or its thread may be in the middle of a write
+        assert held() / len(agents) < 15_000
+    assert (tmp_path / "game.btr").stat().st_size < 60_000
     assert bt.Recording(tmp_path / "game.btr").agent(140).tick().inputs == {"things": THINGS}
 
 
