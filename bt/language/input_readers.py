@@ -5,20 +5,30 @@
 
 import marshal
 from collections.abc import Callable
-from operator import countOf
 from typing import Any
 
 import msgspec
+import ormsgpack
 
+from bt.language import limits
 from bt.language.cache import Cache, Packed
 from bt.language.schemas import Schema
 from bt.language.types import Type
-from bt.language.values import MISSING, convert
+from bt.language.values import convert
 
 _cache = Cache()
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder().decode
 _EMPTY: Packed = [], _encode([])
+_ONLY_PLAIN = (
+    ormsgpack.OPT_PASSTHROUGH_DATACLASS
+    | ormsgpack.OPT_PASSTHROUGH_DATETIME
+    | ormsgpack.OPT_PASSTHROUGH_ENUM
+    | ormsgpack.OPT_PASSTHROUGH_SUBCLASS
+    | ormsgpack.OPT_PASSTHROUGH_TUPLE
+    | ormsgpack.OPT_PASSTHROUGH_UUID
+)
+"""With these it refuses all but plain data, so its bytes are a fingerprint. msgspec would write a date as text, say."""
 
 
 def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
@@ -27,61 +37,59 @@ def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
     Values that convert alike get the very same two objects, from any reader, for as long as the cache holds them.
     """
     schema = Schema(kind)
-    copy, is_list = schema.copier(), kind.form in ("list", "any")
-    recent, keep = _cache.recent, _cache.keep
-    # `to_builtins` is the quicker, but takes a key of a subclass of str for what it prints as.
-    has_keys = schema.has_keys
+    copy, decode, is_list = schema.copier(), msgspec.msgpack.Decoder(schema.annotation).decode, kind.form == "list"
+    recent, keep, pack = _cache.recent, _cache.keep, ormsgpack.packb
+    as_declared: bool | None = None
+    """Whether the game gives plain data with nothing undeclared, which may be of any size and is never looked into."""
 
-    def read(value: Any) -> Packed:
-        if is_list and type(value) is list and not value:
-            return _EMPTY
+    def copied(value: Any, given: bytes = b"") -> Packed:
         try:
-            packed = _encode(checked := copy(value))
+            packed = _encode(checked := decode(given) if 0 < len(given) <= limits.VALUE_SIZE else copy(value))
         except Exception:
             packed = b""
         if not packed:
             packed = _encode(checked := convert(value, kind, name))
-        return recent(packed) or keep(packed, (_decode(packed) if has_keys else msgspec.to_builtins(checked), packed))
+        if known := recent(packed):
+            return known
+        if schema.row_width and packed == given and value:
+            return keep(packed, ([*map(dict.copy, value)], packed))
+        # `to_builtins` is the quicker, but takes a key of a subclass of str for what it prints as.
+        return keep(packed, (_decode(packed) if schema.has_keys else msgspec.to_builtins(checked), packed))
+
+    def read(value: Any) -> Packed:
+        nonlocal as_declared
+        if is_list and type(value) is list and not value:
+            return _EMPTY
+        if not as_declared:
+            known = copied(value)
+            if as_declared is None:
+                as_declared = _equal(value, known[0])
+            return known
+        try:
+            given = pack(value, None, _ONLY_PLAIN)
+        except TypeError:
+            given = b""
+        if known := recent(key := (kind, given)):
+            return known
+        known = copied(value, given)
+        as_declared = len(given) == len(known[1])
+        return keep(key, known) if as_declared else known
 
     def read_untyped(value: Any) -> Packed:
-        """Only `convert` can copy what has no declared type, so it pays to look first for the value as given."""
+        """Only `convert` can copy what has no declared type, so it pays to look first even for tuples and odd keys."""
         if known := recent(key := (kind, _marshalled(value))):
             return known
-        known = read(value)
+        known = copied(value)
         # marshal writes a NumPy value as bare bytes, so it is exact only for what was plain data already.
         return keep(key, known) if key[1] == _marshalled(known[0]) else known
 
-    if kind.open:
-        return read_untyped
-    return _comparing(read, kind.element) if schema.row_width else read
+    return read_untyped if kind.open else read
 
 
-def _comparing(read: Callable[[Any], Packed], row: Type) -> Callable[[Any], Packed]:
-    """A reader of flat records that first tries its last answer, as a crowd is often given one list of dicts."""
-    loose = [name for name, field in (row.fields or {}).items() if field.form in ("number", "bool")]
-    last: tuple[object, Packed] = MISSING, _EMPTY
-
-    def read_rows(value: Any) -> Packed:
-        nonlocal last
-        trusted, known = last
-        if not _matches(value, known, trusted):
-            last = MISSING, (known := read(value))
-        elif trusted is MISSING:  # its first match: trust that list if it has no value that `==` could confuse
-            fractional = all(one[name] is None or one[name] % 1 for one in known[0] for name in loose)
-            last = value if fractional else None, known
-        return known
-
-    return read_rows
-
-
-def _matches(value: Any, known: Packed, trusted: object) -> bool:
-    """`==` confuses 1, 1.0 and true, so any list but the trusted one must also encode alike."""
-    plain, packed = known
+def _equal(value: Any, plain: Any) -> bool:
     try:
-        if type(value) is not list or value != plain:
-            return False
-        return value is trusted or (countOf(map(type, value), dict) == len(value) and _encode(value) == packed)
-    except Exception:  # an item that cannot be compared or encoded
+        return type(value) is type(plain) and value == plain
+    except Exception:  # the game's items compare in their own way
         return False
 
 
