@@ -83,6 +83,7 @@ class _TeamMemory:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._keys = [(slot, f"was{slot.index}", program.constant(name)) for name, slot in program.team.items()]
+        self._written = [one for one in self._keys if one[0] in program.written]
 
     def taking(self) -> str:
         if not self._keys:
@@ -90,11 +91,12 @@ class _TeamMemory:
         code, recorded, variables = ["shared = $agent.team.values"], [], self._program.definition.declarations.variables
         for slot, was, key in self._keys:
             is_single = variables[slot.name].type.scalar
-            plain = is_single or slot in self._program.edited_in_place
-            code.append(
-                f"{slot} = {was} = shared[{key}]" if plain else f"{slot} = {was} = shared.keep({key}, shared[{key}])"
-            )
-            recorded.append(was if is_single else f"shared.edited.get({key}, {was})")
+            value = f"shared[{key}]"
+            if slot in self._program.used:
+                plain = is_single or slot in self._program.edited_in_place
+                code.append(f"{slot} = {was} = {value if plain else f'shared.keep({key}, {value})'}")
+                value = was
+            recorded.append(value if is_single else f"shared.edited.get({key}, {value})")
         return lines(*code, f"$agent.answers += ({', '.join(recorded)},)")
 
     def counting(self, sign: str) -> str:
@@ -103,19 +105,21 @@ class _TeamMemory:
     def checking(self) -> str:
         clash = self._program.constant(_clash)
         return lines(
-            *(f"if {slot} is not {was} and shared[{key}] is not {was}: {clash}({key})" for slot, was, key in self._keys)
+            *(
+                f"if {slot} is not {was} and shared[{key}] is not {was}: {clash}({key})"
+                for slot, was, key in self._written
+            )
         )
 
     def giving_back(self) -> str:
-        code, program = [], self._program
-        for slot, was, key in self._keys:
-            if program.definition.declarations.variables[slot.name].type.scalar:
-                code.append(f"if {slot} is not {was}: shared[{key}] = {slot}")
-                continue
+        code, program, variables = [], self._program, self._program.definition.declarations.variables
+        large = [slot for slot in program.team.values() if not variables[slot.name].type.scalar]
+        for slot, was, key in self._written:
             keys = f"{program.constant(_entries_written)}($agent, {key})" if program.logs_writes else "()"
-            # Agents must not each keep a version of a large table until their next ticks.
-            code += [f"if {slot} is not {was}: shared.store({key}, {slot}, {keys})", f"{slot} = None"]
-        return lines(*code)
+            store = f"shared.store({key}, {slot}, {keys})" if slot in large else f"shared[{key}] = {slot}"
+            code.append(f"if {slot} is not {was}: {store}")
+        # Agents must not each keep a version of a large table until their next ticks.
+        return lines(*code, *(f"{slot} = None" for slot in large if slot in program.used))
 
 
 def _entries_written(agent: AgentState, name: str) -> list[Any]:

@@ -61,10 +61,10 @@ def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
         if is_list and type(value) is list and not value:
             return _EMPTY
         if not as_declared:
-            known = copied(value)
+            first = copied(value)
             if as_declared is None:
-                as_declared = _equal(value, known[0])
-            return known
+                as_declared = _equal(value, first[0])
+            return first
         try:
             given = pack(value, None, _ONLY_PLAIN)
         except TypeError:

@@ -82,6 +82,8 @@ class Builder:
                 if home == "team" and variable.type.form == "table" and not (traced or self.program.logs_writes):
                     self.program.edited_in_place.add(slots[name])
                     self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
+        if traced or self.program.has_own_parts:
+            self.program.written.update(self.program.team.values())
         self.drop_answered_cancellations()
 
     def _begin(self, definition: Definition, traced: bool) -> tuple[Program, Emitter]:
@@ -100,6 +102,9 @@ class Builder:
             self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
 
     def finish(self) -> None:
+        read = (self.program.team[one.name] for one in self._emitter.named if one.home == "team")
+        self.program.used = self.program.written.union(read)
+        self.program.edited_in_place &= self.program.used
         self.program.calls_out = self._emitter.calls_out
         if self.program.calls_out:
             self.lapse_claims()
@@ -172,6 +177,7 @@ class Builder:
 
     @property
     def memory(self) -> MemoryLayout:
+        self.program.written.update(self.program.team.values())
         return MemoryLayout(self.program.definition.declarations, self.program.blackboard, self.program.team)
 
     @property
@@ -200,6 +206,9 @@ class Builder:
         return f"${name}"
 
     def home(self, variable: Variable) -> str:
+        """Code for where the variable is kept, to read it or to write it."""
+        if variable.home == "team":
+            self.program.written.add(self.program.team[variable.name])
         return self._emitter.homes[variable]
 
     # Time, and work that has finished

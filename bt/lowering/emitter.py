@@ -35,6 +35,7 @@ class Emitter:
         self.homes: dict[Variable, str] = {}
         self.keepable: dict[Variable, str] = {}
         """Other code for a variable whose value may change in place, for wherever that value may be kept."""
+        self.named: set[Variable] = set()
         self.line = 1
         self.looping = False
         """Whether the code may run many times in a tick, so that its loops count against the limit."""
@@ -119,6 +120,7 @@ class Emitter:
     def _name(self, variable: Variable, borrowed: bool) -> str:
         if variable.home == "constants":
             return self.constant(variable.value)
+        self.named.add(variable)
         return self.homes[variable] if borrowed else self.keepable.get(variable) or self.homes[variable]
 
     def _now(self, term: Term) -> str:

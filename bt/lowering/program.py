@@ -38,6 +38,9 @@ class Program:
     """Statements that each tick without an error ends with."""
     temporaries: set[str] = field(default_factory=set)
     """The `$` names that one shape keeps to itself."""
+    used: set[Slot] = field(default_factory=set)
+    written: set[Slot] = field(default_factory=set)
+    """The keys of team memory that it may use at all, and may write. Trees often include many more than they need."""
     edited_in_place: set[Slot] = field(default_factory=set)
     """The team tables that it can use while their entries are written in place; see `bt.state.tables`."""
     calls_out: bool = False
