@@ -5,6 +5,7 @@
 
 import marshal
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ from bt.language.types import Type
 from bt.language.values import convert
 
 _cache = Cache()
+_recent, _keep = _cache.recent, _cache.keep
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder().decode
 _EMPTY: Packed = [], _encode([])
@@ -36,54 +38,67 @@ def reader(kind: Type, name: str) -> Callable[[Any], Packed]:
 
     Values that convert alike get the very same two objects, from any reader, for as long as the cache holds them.
     """
-    schema = Schema(kind)
-    copy, decode, is_list = schema.copier(), msgspec.msgpack.Decoder(schema.annotation).decode, kind.form == "list"
-    recent, keep, pack = _cache.recent, _cache.keep, ormsgpack.packb
-    as_declared: bool | None = None
-    """Whether the game gives plain data with nothing undeclared, which may be of any size and is never looked into."""
+    one = _Reader(kind, name)
+    return one.read_untyped if kind.open else one.read
 
-    def copied(value: Any, given: bytes = b"") -> Packed:
+
+class _Reader:
+    """It looks in the cache for a value as it is given, before it makes a checked copy."""
+
+    def __init__(self, kind: Type, name: str) -> None:
+        self._kind, self._name, self._schema = kind, name, Schema(kind)
+        self._is_list, self._copy = kind.form == "list", self._schema.copier()
+        self._as_declared: bool | None = None
+        """Whether the game gives plain data with no undeclared field. Such a field could hold the whole game, so it
+        must stay out of fingerprints."""
+
+    @cached_property
+    def _decode(self) -> Callable[[bytes], Any]:
+        return msgspec.msgpack.Decoder(self._schema.annotation).decode
+
+    def read(self, value: Any) -> Packed:
+        if self._is_list and type(value) is list and not value:
+            return _EMPTY
+        if not self._as_declared:
+            copied = self._copied(value)
+            if self._as_declared is None and copied[0]:
+                self._as_declared = _equal(value, copied[0])
+            return copied
         try:
-            packed = _encode(checked := decode(given) if 0 < len(given) <= limits.VALUE_SIZE else copy(value))
+            given = ormsgpack.packb(value, None, _ONLY_PLAIN)
+        except TypeError:
+            given = b""
+        if known := _recent(key := (self._kind, given)):
+            return known
+        known = self._copied(value, given)
+        self._as_declared = len(given) == len(known[1])
+        return _keep(key, known) if self._as_declared else known
+
+    def read_untyped(self, value: Any) -> Packed:
+        """Only `convert` can copy what has no declared type, so this fingerprint takes tuples and any keys too."""
+        if known := _recent(key := (self._kind, _marshalled(value))):
+            return known
+        known = self._copied(value)
+        # marshal writes a NumPy value as bare bytes, so it is exact only for what was plain data already.
+        return _keep(key, known) if key[1] == _marshalled(known[0]) else known
+
+    def _copied(self, value: Any, given: bytes = b"") -> Packed:
+        """`given` is any fingerprint of the value, which is quicker to check than the value is."""
+        try:
+            packed = _encode(
+                checked := self._decode(given) if 0 < len(given) <= limits.VALUE_SIZE else self._copy(value)
+            )
         except Exception:
             packed = b""
         if not packed:
-            packed = _encode(checked := convert(value, kind, name))
-        if known := recent(packed):
+            packed = _encode(checked := convert(value, self._kind, self._name))
+        packed = given if packed == given else packed  # which has been hashed already
+        if known := _recent(packed):
             return known
-        if schema.row_width and packed == given and value:
-            return keep(packed, ([*map(dict.copy, value)], packed))
+        if packed is given and self._schema.row_width and value and not self._kind.element.optional:
+            return _keep(packed, ([*map(dict.copy, value)], packed))
         # `to_builtins` is the quicker, but takes a key of a subclass of str for what it prints as.
-        return keep(packed, (_decode(packed) if schema.has_keys else msgspec.to_builtins(checked), packed))
-
-    def read(value: Any) -> Packed:
-        nonlocal as_declared
-        if is_list and type(value) is list and not value:
-            return _EMPTY
-        if not as_declared:
-            first = copied(value)
-            if as_declared is None:
-                as_declared = _equal(value, first[0])
-            return first
-        try:
-            given = pack(value, None, _ONLY_PLAIN)
-        except TypeError:
-            given = b""
-        if known := recent(key := (kind, given)):
-            return known
-        known = copied(value, given)
-        as_declared = len(given) == len(known[1])
-        return keep(key, known) if as_declared else known
-
-    def read_untyped(value: Any) -> Packed:
-        """Only `convert` can copy what has no declared type, so it pays to look first even for tuples and odd keys."""
-        if known := recent(key := (kind, _marshalled(value))):
-            return known
-        known = copied(value)
-        # marshal writes a NumPy value as bare bytes, so it is exact only for what was plain data already.
-        return keep(key, known) if key[1] == _marshalled(known[0]) else known
-
-    return read_untyped if kind.open else read
+        return _keep(packed, (_decode(packed) if self._schema.has_keys else msgspec.to_builtins(checked), packed))
 
 
 def _equal(value: Any, plain: Any) -> bool:

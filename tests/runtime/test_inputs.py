@@ -7,7 +7,7 @@ from dataclasses import make_dataclass, replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from types import MappingProxyType, SimpleNamespace
 
 import msgspec
@@ -175,8 +175,10 @@ def test_a_reader_agrees_with_convert_whatever_it_read_before(seed):
 
     for _ in range(150):
         kind = draw_type(chance, chance.randint(1, 3))
-        read, usual = reader(kind, "it"), draw_value(chance, kind)
-        for _ in range(10):
+        usual = draw_value(chance, kind)
+        for turn in range(12):
+            if turn < 10:  # a reader that has met an unusual value goes on in another way
+                read = reader(kind, "it")
             for value in [usual] * 3 + [disguised(chance, usual)] * 3:
                 assert outcome(plain, value) == outcome(convert, value, kind, "it"), (kind, value)
 
@@ -272,6 +274,31 @@ def test_a_list_changed_in_place_is_read_anew(fraction):
     for y in (fraction, 0.25, 0, 0.0, -0.0, 1, 0, 0.25):
         points[5]["y"] = y
         assert {repr(read(points)[0]) for _ in range(4)} == {repr(points)}
+
+
+def test_an_undeclared_field_is_not_looked_into():
+    endless = reduce(lambda inner, _: [inner, inner], range(100), [])
+    read = reader(POINTS.or_none(), "it")
+    for given in (None, [], *[[{"x": 1, "y": 2, "game": endless}]] * 3):
+        assert read(given)[0] == (given and [{"x": 1, "y": 2}])
+
+
+@pytest.mark.parametrize("rest", [[], [None]])
+def test_a_list_that_has_been_read_is_the_readers_own(rest):
+    read, points = reader(list_of(POINTS.item.or_none()) if rest else POINTS, "it"), [{"x": 0, "y": 0}, *rest]
+    copies = []
+    for x in range(4):
+        points[0]["x"] = x
+        copies.append(read(points)[0])
+    assert copies == [[{"x": x, "y": 0}, *rest] for x in range(4)]
+
+
+def test_a_list_that_fits_one_type_is_still_checked_for_another():
+    loose, strict = reader(list_of(INT), "it"), reader(list_of(replace(INT, low=0)), "it")
+    for _ in range(3):
+        loose([-1]), strict([1])
+    with pytest.raises(Misfit, match=r"it\[0\]"):
+        strict([-1])
 
 
 def test_lists_that_are_no_longer_given_are_forgotten():
