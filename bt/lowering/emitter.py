@@ -17,7 +17,7 @@ from bt.language.values import convert
 from bt.lowering.code import block, lines
 from bt.lowering.repeats import Analysis, Frame
 from bt.lowering.syntax import Compiler
-from bt.lowering.terms import is_filter, is_float, is_repeatable, is_settled, is_simple, is_tame
+from bt.lowering.terms import is_filter, is_float, is_record, is_repeatable, is_settled, is_simple, is_tame
 from bt.text import show
 
 _COSTLY = frozenset({"call", "define", "loop"})
@@ -136,7 +136,10 @@ class Emitter:
     _done = _elapsed
 
     def _fit(self, term: Term) -> str:
-        return self.call(convert, self.emit(term.args[0]), self.constant(term.type), self.constant(term.value))
+        code = self.emit(value := term.args[0])
+        if is_record(value, term.type):
+            return code
+        return self.call(convert, code, self.constant(term.type), self.constant(term.value))
 
     def _number(self, term: Term) -> str:
         # Unchecked, text or a list would be repeated by `*` and formatted by `%`.

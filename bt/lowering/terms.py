@@ -1,7 +1,7 @@
 """What is known of a term before it runs, which lets its code be shorter."""
 
 from bt.language.expressions.terms import Term
-from bt.language.types import NUMBER
+from bt.language.types import NUMBER, Type
 
 
 def is_float(term: Term) -> bool:
@@ -40,6 +40,15 @@ def is_tame(term: Term) -> bool:
 def _is_modest(term: Term) -> bool:
     """Whether it is a fixed number that cannot push a sane value out of range."""
     return isinstance(value := term.fixed, int | float) and 1e-6 <= abs(value) <= 1e6
+
+
+def is_record(term: Term, kind: Type) -> bool:
+    """Whether it spells out just that record's fields, in order, and each is a single value that is sure to fit."""
+    fields = kind.fields or {}
+    if term.op != "table" or kind.item or term.value != [*fields]:
+        return False
+    pairs = zip(fields.values(), term.args, strict=True)
+    return all(field.scalar and field.accepts(value.type, surely=True) for field, value in pairs)
 
 
 def is_filter(loop: Term) -> bool:
