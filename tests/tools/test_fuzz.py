@@ -137,8 +137,9 @@ def test_a_recorded_fault_must_have_a_message():
 def test_a_recorded_action_whose_command_is_malformed_is_refused(load, verb, position, value):
     (agent := load("root: {do: go}", actions={"go": lambda context: context.command("go") and None}).agent()).tick()
     replayer, page = agent.history.page_at(0)
-    [effect] = page.answers[0][2]
+    status, run, [[*effect]], *rest = page.answers[0]
     effect[0], effect[position] = verb, value
+    page.answers[0] = status, run, [effect], *rest
     with pytest.raises(bt.Error, match="cannot be replayed"):
         list(replayer.replay("x", page))
 
