@@ -22,6 +22,8 @@ _recent, _keep = _cache.recent, _cache.keep
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder().decode
 _EMPTY: Packed = [], _encode([])
+_MOST_MISSES = 16
+"""After so many new values in a row, a reader takes no fingerprints until one comes again."""
 _ONLY_PLAIN = (
     ormsgpack.OPT_PASSTHROUGH_DATACLASS
     | ormsgpack.OPT_PASSTHROUGH_DATETIME
@@ -51,6 +53,7 @@ class _Reader:
         self._as_declared: bool | None = None
         """Whether the game gives plain data with no undeclared field. Such a field could hold the whole game, so it
         must stay out of fingerprints."""
+        self._misses = 0
 
     @cached_property
     def _decode(self) -> Callable[[bytes], Any]:
@@ -59,7 +62,7 @@ class _Reader:
     def read(self, value: Any) -> Packed:
         if self._is_list and type(value) is list and not value:
             return _EMPTY
-        if not self._as_declared:
+        if self._misses > _MOST_MISSES or not self._as_declared:
             copied = self._copied(value)
             if self._as_declared is None and copied[0]:
                 self._as_declared = _equal(value, copied[0])
@@ -69,6 +72,7 @@ class _Reader:
         except TypeError:
             given = b""
         if known := _recent(key := (self._kind, given)):
+            self._misses = 0
             return known
         known = self._copied(value, given)
         self._as_declared = len(given) == len(known[1])
@@ -94,7 +98,9 @@ class _Reader:
             packed = _encode(checked := convert(value, self._kind, self._name))
         packed = given if packed == given else packed  # which has been hashed already
         if known := _recent(packed):
+            self._misses = 0
             return known
+        self._misses += 1
         if packed is given and self._schema.row_width and value and not self._kind.element.optional:
             return _keep(packed, ([*map(dict.copy, value)], packed))
         # `to_builtins` is the quicker, but takes a key of a subclass of str for what it prints as.
