@@ -339,3 +339,14 @@ def test_a_proxy_is_taken_for_the_value_that_it_stands_for(load):
     agent = load("inputs: {it: int}\nroot: {command: tell, with: {it: it, at: now}}").agent()
     assert agent.tick({"it": Lazy()}, now=Lazy()).commands[0].args == {"it": 7, "at": 7}
     assert agent.history.tick().inputs == {"it": 7}
+
+
+@pytest.mark.parametrize("written", ["{x: a, y: a}", "{y: a, x: a}", "{x: a, y: a, z: a}"])
+def test_a_record_that_is_spelled_out_has_just_its_fields_in_order_and_in_range(load, written):
+    def told(field, a):
+        head = f"types: {{P: {{x: int, y: {field}}}}}\ninputs: {{a: int}}\ncommands: {{go: {{to: P}}}}\n"
+        return load(head + f"root: {{command: go, with: {{to: '{written}'}}}}").agent().tick({"a": a}).commands[0].args
+
+    assert repr(told("number", 1)) == repr({"to": {"x": 1, "y": 1}})
+    with pytest.raises(bt.TickError, match=r"\.y"):
+        told("int from 0", -1)

@@ -55,6 +55,17 @@ def test_a_team_table_behaves_as_if_it_were_copied_at_each_write(load, tmp_path,
             assert [(t.team_before["seen"], t.team["seen"], t.memory["copy"]) for t in history.replay()] == lived[n]
 
 
+@pytest.mark.parametrize("root", ["{command: idle}", "{check: count >= 0}", "{check: len(seen) >= 0}"])
+def test_history_shows_team_memory_whether_or_not_the_tree_uses_it(load, root):
+    side, head = bt.Team(), "team: {seen: {}, count: 0}\nroot: "
+    writer = load(head + "{set: {'seen[now]': now, count: count + 1}}").agent("writer", side)
+    other = load(head + root).agent("other", side)
+    for _ in range(5):
+        other.tick(), writer.tick()
+    expected = [{"seen": {n: n for n in range(count)}, "count": count} for count in range(5)]
+    assert [tick.team for tick in other.history.replay()] == expected
+
+
 def note(context):
     context.team["seen"][context.agent] = context.now
     context.team["seen"].pop(context.agent - 1, None)
