@@ -50,33 +50,29 @@ class _Reader:
     def __init__(self, kind: Type, name: str) -> None:
         self._kind, self._name, self._schema = kind, name, Schema(kind)
         self._is_list, self._copy = kind.form == "list", self._schema.copier()
-        self._as_declared: bool | None = None
-        """Whether the game gives plain data with no undeclared field. Such a field could hold the whole game, so it
-        must stay out of fingerprints."""
+        self._is_plain = self._schema.is_flat
+        """Whether the game has so far given plain data, with just the declared fields."""
         self._misses = 0
 
     @cached_property
-    def _decode(self) -> Callable[[bytes], Any]:
+    def _decode_checked(self) -> Callable[[bytes], Any]:
         return msgspec.msgpack.Decoder(self._schema.annotation).decode
 
     def read(self, value: Any) -> Packed:
         if self._is_list and type(value) is list and not value:
             return _EMPTY
-        if self._misses > _MOST_MISSES or not self._as_declared:
-            copied = self._copied(value)
-            if self._as_declared is None and copied[0]:
-                self._as_declared = _equal(value, copied[0])
-            return copied
-        try:
-            given = ormsgpack.packb(value, None, _ONLY_PLAIN)
-        except TypeError:
+        if self._misses > _MOST_MISSES or not self._is_plain:
+            return self._copied(value)
+        try:  # an undeclared field could hold the whole game, so it must stay out of the fingerprint
+            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._schema.has_no_more_fields(value) else b""
+        except Exception:
             given = b""
         if known := _recent(key := (self._kind, given)):
             self._misses = 0
             return known
         known = self._copied(value, given)
-        self._as_declared = len(given) == len(known[1])
-        return _keep(key, known) if self._as_declared else known
+        self._is_plain = len(given) == len(known[1])
+        return _keep(key, known) if self._is_plain else known
 
     def read_untyped(self, value: Any) -> Packed:
         """Only `convert` can copy what has no declared type, so this fingerprint takes tuples and any keys too."""
@@ -89,9 +85,8 @@ class _Reader:
     def _copied(self, value: Any, given: bytes = b"") -> Packed:
         """`given` is any fingerprint of the value, which is quicker to check than the value is."""
         try:
-            packed = _encode(
-                checked := self._decode(given) if 0 < len(given) <= limits.VALUE_SIZE else self._copy(value)
-            )
+            checked = self._decode_checked(given) if 0 < len(given) <= limits.VALUE_SIZE else self._copy(value)
+            packed = _encode(checked)
         except Exception:
             packed = b""
         if not packed:
@@ -105,13 +100,6 @@ class _Reader:
             return _keep(packed, ([*map(dict.copy, value)], packed))
         # `to_builtins` is the quicker, but takes a key of a subclass of str for what it prints as.
         return _keep(packed, (_decode(packed) if self._schema.has_keys else msgspec.to_builtins(checked), packed))
-
-
-def _equal(value: Any, plain: Any) -> bool:
-    try:
-        return type(value) is type(plain) and value == plain
-    except Exception:  # the game's items compare in their own way
-        return False
 
 
 def _marshalled(value: Any) -> bytes | None:

@@ -62,8 +62,18 @@ class Schema:
         rows = self._item if kind.form == "list" else None
         self.row_width: int = rows._width if rows and not rows._nested else 0
         """If it is a list of records that hold only single values, how many each holds."""
+        self.is_flat = not inside or bool(self.row_width)
+        """Whether it is such a list, or itself holds only single values."""
         self.annotation: Any = annotation | None if kind.optional else annotation
         self._classes = {"any": _SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
+
+    def has_no_more_fields(self, value: Any) -> bool:
+        """For a flat type: whether any records in the value have as many fields as are declared. It may raise."""
+        if value is None:
+            return True
+        if self.row_width:
+            return type(value) is list and sum(map(len, value)) == self.row_width * len(value)
+        return bool(self._kind.item) or (type(value) is dict and len(value) == self._width)
 
     def _size(self, values: Collection[Any]) -> int:
         """How many items these hold, nested ones included. Raises `TypeError` if one is of an unusual class.

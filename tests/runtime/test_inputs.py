@@ -281,6 +281,14 @@ def test_an_undeclared_field_is_not_looked_into():
     read = reader(POINTS.or_none(), "it")
     for given in (None, [], *[[{"x": 1, "y": 2, "game": endless}]] * 3):
         assert read(given)[0] == (given and [{"x": 1, "y": 2}])
+    point, more = {"x": 1, "y": 2}, {"x": 1, "y": 2, "game": endless}
+    for kind, first, later in (
+        (POINTS, [point], [point, more]),
+        (POINTS.item, point, more),
+        (Type("table", fields={"points": POINTS}), {"points": []}, {"points": [more]}),
+    ):
+        read = reader(kind, "it")
+        assert [read(given)[0] for given in (first, first, later)] == [first, first, convert(later, kind)]
 
 
 @pytest.mark.parametrize("rest", [[], [None]])

@@ -4,6 +4,7 @@ import gc
 import operator
 import random
 from dataclasses import dataclass
+from itertools import count
 from math import hypot
 from types import MappingProxyType, SimpleNamespace
 
@@ -146,17 +147,20 @@ def test_a_behaviour_finds_what_the_team_sees(load):
     assert [agent.tick(view).status.name for view in ({}, {"power": 1})] == ["SUCCESS", "FAILURE"]
 
 
+_ids = count()
+
+
 def test_frames_leave_nothing_for_the_collector(load):
     side = bt.Team()
     agent = load(NEAR).agent(team=side)
 
     def play(frames):
-        for frame in frames:
-            side.see({"r": 5, "foes": [FOE | {"id": frame, "x": x} for x in range(20)]})
+        for _ in range(frames):
+            side.see({"r": 5, "foes": [FOE | {"id": next(_ids), "x": x} for x in range(20)]})
             agent.tick({"x": 0, "y": 0}), agent.tick({"x": 0, "y": 0, "r": 1})
 
-    play(range(2))
+    play(30)  # of lists never met before, as msgspec leaves a cycle when it first checks a type in each way
     gc.collect()
     with collector_paused():
-        play(range(2, 100))
+        play(98)
         assert gc.collect() == 0
