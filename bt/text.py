@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
+from math import inf
 from os.path import commonprefix
 from pathlib import Path
 
@@ -51,12 +52,12 @@ def show(value: object, most: int | None = None) -> str:
 
 def brief(value: object, digits: int = DIGITS[0]) -> str:
     """A value short enough to stand in a sentence. Where it is set against another, use `apart`."""
-    return shorten(_spelled(value, digits, BRIEF_ITEMS, quoting=False), _BRIEF_WIDTH) or '""'
+    return shorten(_spelled(value, digits, BRIEF_ITEMS, _BRIEF_WIDTH, quoting=False), _BRIEF_WIDTH) or '""'
 
 
 def exact(value: object) -> str:
     """The whole value, so that no two different ones look alike."""
-    return _spelled(value, DIGITS[-1], None, quoting=True)
+    return _spelled(value, DIGITS[-1], None, inf, quoting=True)
 
 
 def as_name(value: object) -> str:
@@ -115,9 +116,14 @@ def out_of(amount: float, goal: float, *, reached: bool) -> str:
     return " of ".join(shown)
 
 
-def _spelled(value: object, digits: int, most: int | None, *, quoting: bool) -> str:
+def _spelled(value: object, digits: int, most: int | None, room: float, *, quoting: bool) -> str:
+    """Only the first `room` characters are sure to be right: a game's value may have no end."""
+
     def inner(item: object) -> str:
-        return _spelled(item, digits, most, quoting=quoting)
+        nonlocal room
+        text = _spelled(item, digits, most, room - 1, quoting=quoting) if room > 0 else ""
+        room -= len(text)
+        return text
 
     match value:
         case str() if quoting and (not value.isidentifier() or value in ("true", "false", "none")):

@@ -63,8 +63,8 @@ class _Reader:
             return _EMPTY
         if self._misses > _MOST_MISSES or not self._is_plain:
             return self._copied(value)
-        try:  # an undeclared field could hold the whole game, so it must stay out of the fingerprint
-            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._schema.has_no_more_fields(value) else b""
+        try:  # it has no limit on size, and a field could hold the whole game
+            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._schema.looks_flat(value) else b""
         except Exception:
             given = b""
         if known := _recent(key := (self._kind, given)):
@@ -80,7 +80,7 @@ class _Reader:
             return known
         known = self._copied(value)
         # marshal writes a NumPy value as bare bytes, so it is exact only for what was plain data already.
-        return _keep(key, known) if key[1] == _marshalled(known[0]) else known
+        return _keep(key, known) if key[1] and marshal.loads(key[1]) == known[0] else known
 
     def _copied(self, value: Any, given: bytes = b"") -> Packed:
         """`given` is any fingerprint of the value, which is quicker to check than the value is."""
@@ -105,6 +105,6 @@ class _Reader:
 def _marshalled(value: Any) -> bytes | None:
     """A fingerprint of any plain data. `==` would not do: it confuses 1, 1.0 and true, and ignores the keys' order."""
     try:
-        return marshal.dumps(value, 2)
+        return marshal.dumps(value)  # it writes a shared part once
     except ValueError:
         return None

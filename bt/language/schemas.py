@@ -5,6 +5,7 @@ import sys
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
+from gc import is_tracked
 from itertools import chain, starmap
 from numbers import Number
 from operator import countOf
@@ -67,16 +68,17 @@ class Schema:
         self.annotation: Any = annotation | None if kind.optional else annotation
         self._classes = {"any": _SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
 
-    def has_no_more_fields(self, value: Any) -> bool:
-        """For a flat type: whether any records in the value have as many fields as are declared. It may raise."""
-        if value is None:
-            return True
-        if self.row_width:
-            return type(value) is list and sum(map(len, value)) == self.row_width * len(value)
-        return bool(self._kind.item) or (type(value) is dict and len(value) == self._width)
+    def looks_flat(self, value: Any) -> bool:
+        """For a flat type: true only if the value nests no deeper than is declared. It is quick, and often says no.
 
-    def _size(self, values: Collection[Any]) -> int:
-        """How many items these hold, nested ones included. Raises `TypeError` if one is of an unusual class.
+        The collector tracks any dict that holds more than single values; from Python 3.14, it tracks them all.
+        """
+        if type(value) is not list:
+            return not is_tracked(value)
+        return not any(map(is_tracked, value)) if self.row_width else _SCALARS.issuperset(map(type, value))
+
+    def _room_after(self, values: Collection[Any], room: int) -> int:
+        """Counts their items, nested ones included. It raises if they are too many, or one is of an unusual class.
 
         msgspec would leave a set unsorted, say, and would go round a mapping's own `__getitem__`.
         """
@@ -87,15 +89,15 @@ class Schema:
             if self._classes is not _records:
                 raise TypeError
             _admit({*map(type, values)})
-        if not kind.item:
-            size = len(values) * self._width
-            for name, field in self._nested if values else ():
-                size += field._size([field_of(value, name) for value in values])
-            return size
-        if not self._item:
-            return sum(map(len, values))
-        items = [*chain.from_iterable(map(dict.values, values) if kind.key else values)]
-        return len(items) + self._item._size(items)
+        room -= sum(map(len, values)) if kind.item else len(values) * self._width
+        if room < 0:
+            raise OverflowError
+        if self._item:
+            items = chain.from_iterable(map(dict.values, values) if kind.key else values)
+            return self._item._room_after([*items], room)
+        for name, field in self._nested if values else ():
+            room = field._room_after([field_of(value, name) for value in values], room)
+        return room
 
     def copier(self) -> Callable[[Any], Any]:
         """A function that makes a checked copy, with Structs for records. It raises on anything unusual.
@@ -108,8 +110,7 @@ class Schema:
         most, are_objects = limits.VALUE_SIZE // (1 + self.row_width), _objects.issuperset
 
         def copy_any(value: Any) -> Any:
-            if self._size((value,)) > limits.VALUE_SIZE:
-                raise OverflowError
+            self._room_after((value,), limits.VALUE_SIZE)
             try:
                 return convert((value,), holder, from_attributes=True).value
             except msgspec.ValidationError:

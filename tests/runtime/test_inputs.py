@@ -291,6 +291,36 @@ def test_an_undeclared_field_is_not_looked_into():
         assert [read(given)[0] for given in (first, first, later)] == [first, first, convert(later, kind)]
 
 
+def _repeated(width, depth):
+    return reduce(lambda inner, _: [inner] * width, range(depth), 0)
+
+
+@pytest.mark.parametrize("shape", [(10, 14), (100_000, 2), (3_000, 4)])
+@pytest.mark.parametrize(
+    ("kind", "holding"),
+    [
+        (ANY, lambda it: it),
+        (list_of(INT), lambda it: it),
+        (list_of(list_of(list_of(list_of(INT)))), lambda it: it),
+        (Type("table", key=TEXT, item=INT), lambda it: {"a": it}),
+        (POINTS, lambda it: it),
+        (POINTS, lambda it: [{"x": it, "y": 0}] * 1000),
+        (POINTS.item, lambda it: {"x": it, "y": 0}),
+    ],
+)
+def test_a_small_value_that_stands_for_a_vast_one_is_refused(kind, holding, shape):
+    with pytest.raises(Misfit, match=r"^it.* (should be|is past the limit)"):
+        reader(kind, "it")(holding(_repeated(*shape)))
+
+
+def test_a_result_without_end_is_named_in_brief(load):
+    loop = []
+    loop += [loop, loop]
+    for result in (_repeated(10, 30), loop):
+        with pytest.raises(bt.Error, match=r"results\[1\] is '\[\[.{95}\.\.\.', not 'done'"):
+            load("root: {command: go}").agent().tick({}, results={1: result})
+
+
 @pytest.mark.parametrize("rest", [[], [None]])
 def test_a_list_that_has_been_read_is_the_readers_own(rest):
     read, points = reader(list_of(POINTS.item.or_none()) if rest else POINTS, "it"), [{"x": 0, "y": 0}, *rest]
