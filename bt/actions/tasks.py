@@ -1,6 +1,7 @@
 """One run of an action, from its start to its finish or halt."""
 
 import inspect
+import reprlib
 from collections.abc import Callable, Generator
 from functools import partial
 from types import GeneratorType
@@ -155,5 +156,5 @@ def _status(result: object, if_none: Status) -> Status:
         if inspect.iscoroutine(result):
             result.close()
             raise TypeError("it gave the result of an async function, and a tick cannot wait for that")
-        raise TypeError(f"it gave {result!r:.60}, where True, False, None or a py_trees Status was expected")
+        raise TypeError(f"it gave {reprlib.repr(result)}, where True, False, None or a py_trees Status was expected")
     return result

@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 from math import ceil, floor
 from typing import Literal
 
+from bt.language import limits
 from bt.text import listing, show
 
 Form = Literal["any", "none", "bool", "int", "number", "text", "list", "table"]
@@ -68,6 +69,14 @@ class Type:
         """Whether some part of it could be anything."""
         parts = [self.item] if self.item else (self.fields or {}).values()
         return self.form == "any" or any(part.open for part in parts)
+
+    @cached_property
+    def levels(self) -> int:
+        """How deep its lists and tables may nest. A record of single values does not count, as its size is fixed."""
+        if self.form == "any":
+            return limits.VALUE_DEPTH + 1
+        parts = [self.item] if self.item else [one for one in (self.fields or {}).values() if not one.scalar]
+        return max((1 + part.levels for part in parts), default=0)
 
     @property
     def element(self) -> "Type":

@@ -17,7 +17,7 @@ from bt.language.values import convert
 from bt.lowering.code import block, lines
 from bt.lowering.repeats import Analysis, Frame
 from bt.lowering.syntax import Compiler
-from bt.lowering.terms import is_filter, is_float, is_record, is_repeatable, is_settled, is_simple, is_tame
+from bt.lowering.terms import is_float, is_record, is_repeatable, is_settled, is_simple, is_tame, levels_built
 from bt.text import show
 
 _COSTLY = frozenset({"call", "define", "loop"})
@@ -43,6 +43,8 @@ class Emitter:
         self._hidden = False
         self._names = 0
         self._durations: dict[Term, Term] = {}
+        self._folded: set[Term] = set()
+        """Loops that make a list only to show it, and so must not fail for its size."""
         self._analysis = Analysis()
         self._frame: Frame | None = None
 
@@ -68,7 +70,10 @@ class Emitter:
 
     def _operation(self, term: Term) -> str:
         arithmetic = term.op in ("+", "-", "*", "/", "//", "%", "**")
-        return self._seen(term, self._arithmetic(term) if arithmetic else getattr(self, f"_{term.op}")(term))
+        code = self._arithmetic(term) if arithmetic else getattr(self, f"_{term.op}")(term)
+        if (levels := levels_built(term)) > 1 and term not in self._folded:
+            code = self.call(functions.limited, code, self.constant(levels))
+        return self._seen(term, code)
 
     def _seen(self, term: Term, code: str) -> str:
         return f"$agent.see({self.constant(term)}, {code})" if self.traced and not self._hidden else code
@@ -220,17 +225,13 @@ class Emitter:
         holder, start, stop = term.args
         return f"{self._counted(holder)}[{self._position(start)}:{self._position(stop)}]"
 
-    def item(self, term: Term) -> str:
-        """For a value put inside another: `[x, x]`, tick after tick, must meet the limits on size and depth."""
-        return self.call(convert, self.emit(term)) if term.type.open else self.stored(term)
-
     def _list(self, term: Term) -> str:
         if all(item.op == "literal" for item in term.args):
             return self.constant([item.value for item in term.args])
-        return f"[{', '.join(map(self.item, term.args))}]"
+        return f"[{', '.join(map(self.stored, term.args))}]"
 
     def _table(self, term: Term) -> str:
-        pairs = (f"{self.constant(key)}: {self.item(item)}" for key, item in zip(term.value, term.args, strict=True))
+        pairs = (f"{self.constant(key)}: {self.stored(item)}" for key, item in zip(term.value, term.args, strict=True))
         return f"{{{', '.join(pairs)}}}"
 
     def _text(self, term: Term) -> str:
@@ -246,8 +247,10 @@ class Emitter:
 
     def _call(self, term: Term) -> str:
         function, options = term.value
-        if function.fold and term.args[0].op == "loop" and (function.fold.lazy or self._hidden or not self.traced):
-            return self._loop(term.args[0], function.fold, *map(self._counted, term.args[1:]))
+        if function.fold and term.args[0].op == "loop":
+            if function.fold.lazy or self._hidden or not self.traced:
+                return self._loop(term.args[0], function.fold, *map(self._counted, term.args[1:]))
+            self._folded.add(term.args[0])
         arguments = [
             self.emit(argument, borrowed=True)
             if function.looks_into and argument is term.args[0]
@@ -290,8 +293,7 @@ class Emitter:
                 source = self.items(items) if heads else "items"
                 frame.enter(variable)
                 heads.append((f"for {self.fresh(variable)} in {source}", " and ".join(map(self.emit, tests))))
-            met_limits = is_filter(term)  # its items come from a value that did
-            parts = [self.emit(part) if met_limits or part.type.scalar else self.item(part) for part in term.args]
+            parts = [self.emit(part) if part.type.scalar else self.stored(part) for part in term.args]
             body = fold.step.format(*([f"({', '.join(parts)})"] if fold is LISTING else parts))
         self.looping, self._hidden = outside
         for level, (head, test) in reversed(list(enumerate(heads, 1))):

@@ -1,5 +1,6 @@
 """What is known of a term before it runs, which lets its code be shorter."""
 
+from bt.language.expressions.functions import TABLE_OF_PAIRS
 from bt.language.expressions.terms import Term
 from bt.language.types import NUMBER, Type
 
@@ -55,6 +56,29 @@ def is_filter(loop: Term) -> bool:
     """Whether it only passes on items of one list, as `[ship for ship in ships if ship.armed]` does."""
     clauses, item = loop.value, loop.args[0]
     return len(clauses) == len(loop.args) == 1 and item.op == "name" and item.value is clauses[0].variable
+
+
+def levels_built(term: Term) -> int:
+    """If it puts values inside a new one, how many levels that has; otherwise 0. A few loops can build a vast one."""
+    match term.op:
+        case "list" | "table":
+            parts = term.args
+        case "loop" if len(term.args) == 1 and not is_filter(term):
+            parts = term.args
+        case "call" if term.value.function is TABLE_OF_PAIRS:
+            parts = term.args[0].args[1:]
+        case "+" if term.type.form == "list" and all(one.op != "list" for one in term.args):  # adding a few stays quick
+            return term.type.levels
+        case _:
+            return 0
+    return 1 + max(map(_levels_inside, parts), default=0)
+
+
+def _levels_inside(part: Term) -> int:
+    """What is spelled out from single values does not count, as its size is fixed."""
+    if part.op not in ("list", "table"):
+        return part.type.levels
+    return levels if (levels := levels_built(part)) > 1 else 0
 
 
 def is_repeatable(term: Term) -> bool:

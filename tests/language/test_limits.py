@@ -85,3 +85,34 @@ def test_a_tick_cannot_loop_without_end(load):
     ).agent()
     with pytest.raises(bt.TickError, match="limit of 5,000,000 steps"):
         agent.tick()
+
+
+@pytest.mark.parametrize("kind", ["list[int]", "any"])
+@pytest.mark.parametrize(
+    "vast",
+    [
+        "[square for i in row]",
+        "{i: square for i in row}",
+        "[[square] for i in row]",
+        "[square, square, square, square, square]",
+        "{a: square, b: square, c: square, d: square, e: square}",
+        "square + square + square + square + square",
+    ],
+)
+def test_a_value_built_from_shared_parts_meets_the_limit(load, kind, vast):
+    values = f"{{square: '[row for i in row]', vast: '{vast}'}}"
+    agent = load(f"inputs: {{row: '{kind}'}}\nroot: {{let: {values}, say: '{{vast}}', command: go}}").agent()
+    assert agent.tick({"row": [1, 2]}).commands
+    with pytest.raises(bt.TickError, match="past the limit of 1,000,000 items"):
+        agent.tick({"row": [*range(500)]})
+    assert "past the limit" in str(agent.report())
+
+
+def test_items_that_are_only_counted_make_no_value(load):
+    agent = load("inputs: {row: 'list[int]'}\nroot: {check: count(row for i in row) == 2000}").agent()
+    assert (agent.tick({"row": [*range(2000)]}).status.value, agent.report().tests[0].passed) == ("SUCCESS", True)
+
+
+def test_many_pairs_can_be_compared(load):
+    agent = load("root: {check: 'min([a, b] for a in range(600) for b in range(600)) == [0, 0]'}").agent()
+    assert agent.tick().status.value == "SUCCESS"

@@ -13,6 +13,7 @@ from bt.language.values import WHOLE
 from bt.text import brief, exact, show
 
 Sum = Callable[[Iterable[float]], float]
+_HOLDERS = frozenset({list, dict})
 
 
 class Fold(NamedTuple):
@@ -94,6 +95,22 @@ def add(left: Any, right: Any) -> Any:
     if isinstance(left, list | str) and len(left) + len(right) > limits.VALUE_SIZE:
         raise ValueError(f"the result is past the limit of {limits.VALUE_SIZE:,} items")
     return left + right
+
+
+def limited(value: Any, levels: int) -> Any:
+    """A value that was built from others, if so many levels of it are within the limits. Its parts may be shared."""
+    room, depth, holders = limits.VALUE_SIZE, 0, [value] if type(value) in _HOLDERS else []
+    while holders:
+        if (room := room - sum(map(len, holders))) < 0:
+            raise ValueError(f"the result is past the limit of {limits.VALUE_SIZE:,} items")
+        if depth > limits.VALUE_DEPTH:
+            raise ValueError(f"an item is nested deeper than the limit of {limits.VALUE_DEPTH} levels")
+        if (depth := depth + 1) == levels:
+            break
+        holders = [
+            item for one in holders for item in (one if type(one) is list else one.values()) if type(item) in _HOLDERS
+        ]
+    return value
 
 
 def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
