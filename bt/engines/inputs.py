@@ -87,11 +87,13 @@ class Inputs:
         constant, attributes = self._constant, (f"{local} = {self._attribute(name)}" for local, name in names.items())
         is_mapping = f"$view.__class__ is dict or {constant(IS_MAPPING)}[type($view)]"
         slowly = f"{', '.join(names)}, = {constant(fields_of)}($view, {constant(tuple(names.values()))})"
-        usual = " and ".join(self._guard(local, kind) for local, kind in self._singles.items())
         return lines(
             block("try", branch(is_mapping, self._entries(), lines(*attributes))),
             block("except Exception", slowly),
-            block(f"if not ({usual})", self._converting()),
+            *(
+                f"if not ({self._guard(local, kind)}): {local} = {self._converted(local)}"
+                for local, kind in self._singles.items()
+            ),
             *(f"{local}, {_packed(local)} = {constant(self._reader(names[local]))}({local})" for local in self._packed),
         )
 
@@ -127,6 +129,10 @@ class Inputs:
             tests.append(f"{local} <= {self._constant(kind.high)}")
         test = " and ".join(tests)
         return f"({local} is None or {test})" if kind.optional else test
+
+    def _converted(self, local: str) -> str:
+        kind, name = self._singles[local], f"the input {self._names[local]}"
+        return f"{self._constant(convert)}({local}, {self._constant(kind)}, {self._constant(name)})"
 
     def _converting(self) -> str:
         singles = [(kind, f"the input {self._names[local]}") for local, kind in self._singles.items()]

@@ -15,7 +15,7 @@ from bt.language import limits
 from bt.language.cache import Cache, Packed
 from bt.language.schemas import Schema
 from bt.language.types import Type
-from bt.language.values import convert
+from bt.language.values import convert, listed
 
 _cache = Cache()
 _recent, _keep = _cache.recent, _cache.keep
@@ -24,6 +24,8 @@ _decode = msgspec.msgpack.Decoder().decode
 _EMPTY: Packed = [], _encode([])
 _MOST_MISSES = 16
 """After so many new values in a row, a reader takes no fingerprints until one comes again."""
+_UNUSUAL_READS = 20
+"""A game that gives an unusual value will do so again, so the usual way is not tried for so many reads."""
 _ONLY_PLAIN = (
     ormsgpack.OPT_PASSTHROUGH_DATACLASS
     | ormsgpack.OPT_PASSTHROUGH_DATETIME
@@ -52,15 +54,18 @@ class _Reader:
         self._is_list, self._copy = kind.form == "list", self._schema.copier()
         self._is_plain = self._schema.is_flat
         """Whether the game has so far given plain data, with just the declared fields."""
-        self._misses = 0
+        self._misses = self._unusual_reads = 0
 
     @cached_property
     def _decode_checked(self) -> Callable[[bytes], Any]:
         return msgspec.msgpack.Decoder(self._schema.annotation).decode
 
     def read(self, value: Any) -> Packed:
-        if self._is_list and type(value) is list and not value:
-            return _EMPTY
+        if self._is_list:
+            if type(value) is not list:
+                value = listed(value)
+            elif not value:
+                return _EMPTY
         if self._misses > _MOST_MISSES or not self._is_plain:
             return self._copied(value)
         try:  # it has no limit on size, and a field could hold the whole game
@@ -84,12 +89,21 @@ class _Reader:
 
     def _copied(self, value: Any, given: bytes = b"") -> Packed:
         """`given` is any fingerprint of the value, which is quicker to check than the value is."""
-        try:
-            checked = self._decode_checked(given) if 0 < len(given) <= limits.VALUE_SIZE else self._copy(value)
-            packed = _encode(checked)
-        except Exception:
-            packed = b""
+        packed = b""
+        if self._unusual_reads > 0:
+            self._unusual_reads -= 1
+        else:
+            try:
+                checked = self._decode_checked(given) if 0 < len(given) <= limits.VALUE_SIZE else self._copy(value)
+                packed = _encode(checked)
+            except Exception:
+                self._unusual_reads = _UNUSUAL_READS
         if not packed:
+            try:
+                packed = _encode(checked := self._schema.copy_unusual(value))
+            except Exception:
+                packed = b""
+        if not packed:  # outside the `except`, so that an error has no other as its context
             packed = _encode(checked := convert(value, self._kind, self._name))
         packed = given if packed == given else packed  # which has been hashed already
         if known := _recent(packed):

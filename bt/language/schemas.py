@@ -3,27 +3,25 @@
 import math
 import sys
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Collection, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from gc import is_tracked
-from itertools import chain, starmap
+from itertools import chain
 from numbers import Number
-from operator import countOf
+from operator import attrgetter, itemgetter
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from bt.language import limits
+from bt.language.rebuilding import Rebuilder
 from bt.language.types import NUMBER, Type
-from bt.language.values import field_of
 
 _SCALARS = frozenset({type(None), bool, int, float, str})
 _LISTS = frozenset({list, tuple})
 _TABLES = frozenset({dict, defaultdict, Counter})
 _records: set[type] = set()
 """Classes lately found to be usual for a record."""
-_objects: set[type] = set()
-"""Those of them that are not named tuples."""
 
 
 class _Unusual:
@@ -77,7 +75,7 @@ class Schema:
             return not is_tracked(value)
         return not any(map(is_tracked, value)) if self.row_width else _SCALARS.issuperset(map(type, value))
 
-    def _room_after(self, values: Collection[Any], room: int) -> int:
+    def _room_after(self, values: Sequence[Any], room: int) -> int:
         """Counts their items, nested ones included. It raises if they are too many, or one is of an unusual class.
 
         msgspec would leave a set unsorted, say, and would go round a mapping's own `__getitem__`.
@@ -96,42 +94,37 @@ class Schema:
             items = chain.from_iterable(map(dict.values, values) if kind.key else values)
             return self._item._room_after([*items], room)
         for name, field in self._nested if values else ():
-            room = field._room_after([field_of(value, name) for value in values], room)
+            get = itemgetter if isinstance(values[0], dict) else attrgetter
+            room = field._room_after([*map(get(name), values)], room)
         return room
+
+    @cached_property
+    def _holder(self) -> Any:
+        """msgspec works an annotation out on every call, but a Struct's only once."""
+        return msgspec.defstruct("Holder", [("value", self.annotation)], array_like=True, gc=False)
 
     def copier(self) -> Callable[[Any], Any]:
         """A function that makes a checked copy, with Structs for records. It raises on anything unusual.
 
         Enum members that are text, and whole numbers past 64 bits, are still in the copy: encoding deals with those.
         """
-        # msgspec works an annotation out on every call, but a Struct's only once.
-        holder: Any = msgspec.defstruct("Holder", [("value", self.annotation)], array_like=True, gc=False)
-        convert, classes, rows = msgspec.convert, self._classes, self._item
-        most, are_objects = limits.VALUE_SIZE // (1 + self.row_width), _objects.issuperset
+        convert, holder, classes, rows = msgspec.convert, self._holder, self._classes, self._item
+        most, are_records = limits.VALUE_SIZE // (1 + self.row_width), _records.issuperset
 
         def copy_any(value: Any) -> Any:
             self._room_after((value,), limits.VALUE_SIZE)
-            try:
-                return convert((value,), holder, from_attributes=True).value
-            except msgspec.ValidationError:
-                return convert((self._untupled(value),), holder, from_attributes=True).value
+            return convert((value,), holder, from_attributes=True).value
 
         def copy_rows(value: Any) -> Any:
-            if type(value) is not list or len(value) > most:
-                return copy_any(value)
-            if not are_objects(map(type, value)):
-                sort: Any = type(value[0])
-                if sort not in _records or sort in _objects or countOf(map(type, value), sort) < len(value):
-                    return copy_any(value)
-                value = [*starmap(_struct_like(sort), value)]
-            return convert((value,), holder, from_attributes=True).value
+            usual = type(value) is list and len(value) <= most and are_records(map(type, value))
+            return convert((value,), holder, from_attributes=True).value if usual else copy_any(value)
 
         def copy_singles(value: Any) -> Any:
             usual = type(value) in classes and len(value) <= most
             return convert((value,), holder).value if usual else copy_any(value)
 
         def copy_record(value: Any) -> Any:
-            return convert((value,), holder, from_attributes=True).value if type(value) in _objects else copy_any(value)
+            return convert((value,), holder, from_attributes=True).value if type(value) in _records else copy_any(value)
 
         # The commonest shapes need no walk.
         if self.row_width:
@@ -140,34 +133,21 @@ class Schema:
             return copy_singles
         return copy_record if self._width and not self._kind.item and not self._nested else copy_any
 
-    def _untupled(self, value: Any) -> Any:
-        """The value with other objects for its named tuples, which msgspec takes for lists."""
-        kind, item = self._kind, self._item
-        if value is None or kind.form == "any" or (kind.item and not item):
-            return value
-        if item:
-            items = map(item._untupled, value.values() if kind.key else value)
-            return dict(zip(value, items, strict=True)) if kind.key else list(items)
-        if self._nested:
-            fields = {name: field_of(value, name) for name in kind.fields or ()}
-            return fields | {name: field._untupled(fields[name]) for name, field in self._nested}
-        return _struct_like(type(value))(*value) if isinstance(value, tuple) else value
+    @cached_property
+    def _rebuilder(self) -> Rebuilder:
+        return Rebuilder(self._kind)
 
-
-@lru_cache(maxsize=100)
-def _struct_like(named_tuple: Any) -> Any:
-    return msgspec.defstruct("Row", named_tuple._fields, gc=False)
+    def copy_unusual(self, value: Any) -> Any:
+        """A slower copier, which takes more sorts of value."""
+        return msgspec.convert((self._rebuilder.rebuilt(value),), self._holder, from_attributes=True).value
 
 
 def _admit(classes: set[type]) -> None:
     for sort in classes - _TABLES - {OrderedDict}:
-        subscripted = hasattr(sort, "__getitem__") and not (issubclass(sort, tuple) and "_fields" in vars(sort))
-        if subscripted or issubclass(sort, Mapping | Number | None):
+        if hasattr(sort, "__getitem__") or issubclass(sort, Mapping | Number | None):
             raise TypeError
     if len(_records) > 1000:
         _records.clear()
-        _objects.clear()
-    _objects.update(sort for sort in classes if not issubclass(sort, tuple))
     _records.update(classes)
 
 

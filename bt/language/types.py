@@ -71,6 +71,11 @@ class Type:
         return self.form == "any" or any(part.open for part in parts)
 
     @cached_property
+    def fixed_size(self) -> int:
+        """For a record, its fields and those of the records inside it."""
+        return 0 if self.item else sum(1 + field.fixed_size for field in (self.fields or {}).values())
+
+    @cached_property
     def levels(self) -> int:
         """How deep its lists and tables may nest. A record of single values does not count, as its size is fixed."""
         if self.form == "any":

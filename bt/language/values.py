@@ -7,8 +7,9 @@ import enum
 import math
 import numbers
 import sys
-from collections.abc import Iterable, Mapping
-from itertools import count, repeat
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from itertools import count, islice, repeat
 from typing import Any
 
 from bt.hints import suggest
@@ -38,6 +39,8 @@ def convert(value: Any, wanted: Type = ANY, name: str = "", depth: int = 0) -> A
     """A checked copy of the value, holding only the declared fields. Raises `Misfit`."""
     if _is_usual(value, wanted):
         return value
+    if (single := _simple(value, wanted)) is not MISSING:
+        return single
     try:
         return _Copier().copy(value, wanted, depth)
     except Misfit as misfit:
@@ -54,6 +57,30 @@ def _is_usual(value: Any, wanted: Type = ANY) -> bool:
     if sort is bool:
         return wanted.form in ("bool", "any")
     return value is None and (wanted.optional or wanted.form == "any")
+
+
+@lru_cache(1000)
+def simplifier(sort: type, form: str) -> Callable[[Any], Any] | None:
+    """What makes plain a single value of that class, such as an enum's member or a NumPy number. It checks nothing."""
+    if form == "text" and issubclass(sort, enum.Enum):
+        texts = {id(member): _text_of(member) for member in sort}  # a member is slow to hash, and to read
+        return lambda member: texts.get(id(member)) or _text_of(member)
+    if form in ("int", "number") and issubclass(sort, numbers.Real):
+        return int if issubclass(sort, numbers.Integral) else float if form == "number" else _whole
+    return unwrapped if form in ("text", "bool") and hasattr(sort, "tolist") else None
+
+
+def _simple(value: Any, wanted: Type) -> Any:
+    """The single value, if it is usual once it is simplified; or else `MISSING`."""
+    try:
+        simplify = simplifier(type(value), wanted.form)  # type: ignore[arg-type]
+        return value if simplify and _is_usual(value := simplify(value), wanted) else MISSING
+    except (ArithmeticError, TypeError):
+        return MISSING
+
+
+def _whole(number: Any) -> float:
+    return int(real) if (real := float(number)).is_integer() else real
 
 
 def _flat_copy(value: Any, wanted: Type) -> Any:
@@ -90,6 +117,16 @@ def unwrapped(value: Any) -> Any:
     return value.tolist() if hasattr(type(value), "tolist") and getattr(value, "shape", None) == () else value
 
 
+def listed(value: Any) -> Any:
+    """A list in place of anything else whose items have an order, such as a dict's values."""
+    is_ordered = is_like_list(type(value)) and not isinstance(value, set | frozenset) and unwrapped(value) is value
+    return [*islice(value, limits.VALUE_SIZE + 1)] if is_ordered else value
+
+
+def is_like_list(sort: type) -> bool:
+    return sort is tuple or (issubclass(sort, Iterable) and not issubclass(sort, str | bytes | Mapping))
+
+
 class _Copier:
     def __init__(self) -> None:
         self.room = limits.VALUE_SIZE
@@ -97,6 +134,8 @@ class _Copier:
     def copy(self, value: Any, wanted: Type, depth: int) -> Any:
         if _is_usual(value, wanted):
             return value
+        if (single := _simple(value, wanted)) is not MISSING:
+            return single
         if depth < limits.VALUE_DEPTH and (flat := _flat_copy(value, wanted)) is not None and len(flat) <= self.room:
             self.room -= len(flat)
             return flat
@@ -129,7 +168,7 @@ class _Copier:
         """What a list, record or table holds: each key, item and type."""
         item = wanted.item or ANY
         if form == "list":
-            if type(value) is list or (isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)):
+            if type(value) is list or is_like_list(type(value)):
                 return zip(count(), value, repeat(item))
         elif wanted.item is None and wanted.fields is not None:
             if type(value) is dict or not (value is None or isinstance(value, str | numbers.Number | list)):

@@ -2,7 +2,7 @@
 
 import enum
 import random
-from collections import Counter, OrderedDict, defaultdict, namedtuple
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from dataclasses import make_dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -121,7 +121,7 @@ def draw_value(chance, kind):
     if kind.form == "any" and chance.random() < 0.3:
         return draw_value(chance, draw_type(chance, 1))
     if kind.form == "list":
-        return [draw_value(chance, kind.item) for _ in range(chance.choice([0, 1, 4]))]
+        return [draw_value(chance, kind.item) for _ in range(chance.choice([0, 1, 1, 4, 9]))]
     if kind.key:
         return {draw_value(chance, kind.key if kind.key.scalar else INT): draw_value(chance, kind.item) for _ in "abc"}
     if kind.fields:
@@ -145,6 +145,9 @@ def disguised(chance, value):
     """The value, with one part replaced by something like it."""
     if type(value) not in (list, dict):
         return chance.choice(chance.choice([row for row in ALIKE if row[0] == value] * 9 + ALIKE))
+    if type(value) is list and chance.random() < 0.3:  # a game makes all of its items in one way
+        seed = chance.random()
+        return [disguised(random.Random(seed), item) for item in value]
     if value and chance.random() < 0.75:
         key, changed = chance.choice(list(value) if type(value) is dict else range(len(value))), value.copy()
         if type(value) is dict and chance.random() < 0.2:
@@ -155,7 +158,15 @@ def disguised(chance, value):
         return changed
     if type(value) is list:
         flat = not any(type(item) in (list, dict) for item in value)
-        return chance.choice([tuple, List, *([set, frozenset, np.array] if flat else [])])(value)
+        return chance.choice(
+            [
+                tuple,
+                List,
+                deque,
+                lambda items: dict(enumerate(items)).values(),
+                *([set, frozenset, np.array] if flat else []),
+            ]
+        )(value)
     options = [Dict(value), Constant(value), MappingProxyType(value), reordered(value), Counter(value), Row(value)]
     options += [dict(reversed(value.items())), defaultdict(int, value), value | {"undeclared": 1}]
     if value and all(key in ("x", "y", "items") for key in value):
@@ -249,6 +260,35 @@ def test_time_results_and_answers_of_functions_convert_like_inputs(write, number
 
 
 POINTS = list_of(Type("table", fields={"x": NUMBER, "y": NUMBER}))
+
+
+class Vector:
+    def __init__(self, x, y):
+        self.x, self.y = x, y
+
+    def __getitem__(self, axis):
+        return (self.x, self.y)[axis]
+
+
+@pytest.mark.parametrize("many", [1, 20])
+@pytest.mark.parametrize("holding", [list, iter, deque, lambda units: dict(enumerate(units)).values()])
+def test_a_games_own_objects_become_plain_data(load, many, holding):
+    agent = load("""
+        enums: {Letter: [a, b]}
+        types:
+          Point: {x: number, y: number}
+          Unit: {id: int, kind: Letter, at: Point, aim: Point or none, tags: "list[text]", cargo: "table[Letter, int]"}
+        inputs: {units: "list[Unit]"}
+        root: {command: tell, with: {units: units}}
+    """).agent()
+    given = {"kind": Plain.other, "at": Vector(np.float32(0.5), np.int64(2)), "aim": None}
+    given |= {"tags": {"z", Word.a}, "cargo": {Plain.a: 3.0}}
+    plain = {"kind": "b", "at": {"x": 0.5, "y": 2}, "aim": None, "tags": ["a", "z"], "cargo": {"a": 3}}
+    for _ in range(3):
+        plan = agent.tick({"units": holding([SimpleNamespace(id=n, **given) for n in range(many)])})
+        assert repr(plan.commands[0].args["units"]) == repr([{"id": n} | plain for n in range(many)])
+    with pytest.raises(bt.TickError, match=r"units\[0\].id should be int, but is 0.5"):
+        agent.tick({"units": holding([SimpleNamespace(id=0.5, **given)] * many)})
 
 
 def test_equal_lists_are_kept_once_across_readers_sides_and_classes():
