@@ -28,7 +28,7 @@ from bt.lowering.shapes import (
     Wrapper,
 )
 from bt.plan import drop_answered
-from bt.state.encoding import gist
+from bt.state.encoding import GIST_ITEMS, gist
 
 S = TypeVar("S", bound=Shape)
 
@@ -323,7 +323,9 @@ class Builder:
         return f"$decided += ({', '.join(values)},)"
 
     def gist(self, value: str, kind: Type = ANY) -> str:
-        """Code for as much of any value as `decide` should be given."""
+        """Code for as much of a variable's value as `decide` should be given."""
+        if kind.fields and len(kind.fields) <= GIST_ITEMS and all(field.scalar for field in kind.fields.values()):
+            return f"({value} and (*{value}.values(),))"
         return value if kind.scalar else self.call(gist, value)
 
     def if_traced(self, statement: str) -> str:

@@ -9,6 +9,7 @@ from bt.text import is_unicode
 
 _WIDE_NUMBER, _BROKEN_TEXT = range(2)
 _SINGLE = frozenset({str, int, float, bool, type(None)})
+GIST_ITEMS = 8
 
 encode_usual = msgspec.msgpack.Encoder().encode
 UNUSUAL = (OverflowError, UnicodeError)
@@ -35,10 +36,11 @@ def gist(value: Any) -> Any:
     if type(value) in _SINGLE:
         return value
     if isinstance(value, (list, dict)):
-        if len(value) > 8:
+        if len(value) > GIST_ITEMS:
             return len(value)
-        parts = tuple(value.values() if isinstance(value, dict) else value)
-        return parts if _SINGLE.issuperset(map(type, parts)) else tuple(map(gist, parts))
+        if _SINGLE.issuperset(map(type, parts := tuple(value.values() if isinstance(value, dict) else value))):
+            return parts
+        return tuple(map(gist, parts)) if isinstance(value, dict) else (len(parts), gist(parts[0]))
     return value if isinstance(value, (str, int, float)) else None
 
 
