@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from math import inf
 from os.path import commonprefix
@@ -30,10 +30,11 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def show(value: object, most: int | None = None) -> str:
+def show(value: object, most: int | None = None, longest: float = inf) -> str:
     """A value as a designer would write it. `most` bounds the items shown of each list or table.
 
-    Trees decide with this, through `say` and `text`, so what it gives must never change.
+    Trees decide with this, through `say` and `text`, so what it gives must never change. It raises `ValueError` on a
+    list or table whose items come to more than the `longest` number of characters.
     """
     if type(value) is int or type(value) is str:  # by far the commonest, and the test for a Mapping is slow
         return str(value)
@@ -43,11 +44,20 @@ def show(value: object, most: int | None = None) -> str:
         case float():
             return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value + 0.0:.6g}"
         case list() | tuple():
-            return f"[{_some((show(item, most) for item in value), len(value), most)}]"
+            items = (show(item, most, longest) for item in value)
+            return f"[{_some(_within(longest, items), len(value), most)}]"
         case Mapping():
-            entries = (f"{key}: {show(item, most)}" for key, item in value.items())
-            return f"{{{_some(entries, len(value), most)}}}"
+            entries = (f"{key}: {show(item, most, longest)}" for key, item in value.items())
+            return f"{{{_some(_within(longest, entries), len(value), most)}}}"
     return str(value)
+
+
+def _within(longest: float, texts: Iterable[str]) -> Iterator[str]:
+    length = 0
+    for text in texts:
+        if (length := length + len(text) + len(", ")) > longest:
+            raise ValueError(f"the text is past the limit of {longest:,} characters")
+        yield text
 
 
 def brief(value: object, digits: int = DIGITS[0]) -> str:

@@ -240,7 +240,7 @@ class Emitter:
         pieces = (
             self.emit(piece)
             if piece.op == "literal" and piece.type.form == "text"
-            else self.call(show, self.emit(piece), str(limits.ITEMS_SAID))
+            else self.call(show, self.emit(piece), str(limits.ITEMS_SAID), str(limits.VALUE_SIZE))
             for piece in term.args
         )
         return f"''.join(({', '.join(pieces)},))"

@@ -70,6 +70,8 @@ def test_the_deepest_expression_runs(load):
         ("[]", "[x for one in [1, 2]]"),
         ("[1]", "x + x"),
         ("ab", "x + x"),
+        ("ab", "text([x, x])"),
+        ("ab", "text({a: x, b: x})"),
     ],
 )
 def test_nothing_grows_without_end(write, start, step):
@@ -116,3 +118,10 @@ def test_items_that_are_only_counted_make_no_value(load):
 def test_many_pairs_can_be_compared(load):
     agent = load("root: {check: 'min([a, b] for a in range(600) for b in range(600)) == [0, 0]'}").agent()
     assert agent.tick().status.value == "SUCCESS"
+
+
+def test_a_long_text_cannot_be_said_without_end(load):
+    agent = load("inputs: {word: text}\nroot: {say: '{[word for i in range(900)]}', command: go}").agent()
+    assert len(agent.tick({"word": "ab"}).says) == 3600
+    with pytest.raises(bt.TickError, match="past the limit of 1,000,000 characters"):
+        agent.tick({"word": "ab" * 1000})

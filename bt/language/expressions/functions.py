@@ -113,6 +113,10 @@ def limited(value: Any, levels: int) -> Any:
     return value
 
 
+def _text(value: Any) -> str:
+    return show(value, None, limits.VALUE_SIZE)
+
+
 def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
     def extreme(*values: Any, **options: Any) -> Any:
         result = choose(*values, default=options.get("default", extreme)) if len(values) == 1 else choose(values)
@@ -338,6 +342,6 @@ BUILT_IN = {
         BEST,
         CURVE,
         RANDOM,
-        Function("text", show, [[ANY]], TEXT, "`text(x)`: x as `say` would show it."),
+        Function("text", _text, [[ANY]], TEXT, "`text(x)`: x as `say` would show it."),
     )
 }
