@@ -25,6 +25,12 @@ def rungs(page):
     return page.locator('[data-key="root"] > ul > li > .card .name')
 
 
+def expect_saved_order(page, names):
+    """A move is shown before it is saved."""
+    expect(rungs(page)).to_have_text(names)
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+
+
 def choose(page, title, name):
     page.get_by_placeholder(title).fill(name)
     page.keyboard.press("Enter")
@@ -57,7 +63,7 @@ def test_a_rung_is_added_filled_in_moved_and_undone_by_keyboard(page, guard):
     page.keyboard.press("Enter")
     for _ in range(2):
         page.keyboard.press("Alt+ArrowUp")
-    expect(rungs(page)).to_have_text(["Flee", "<b>Hide</b>", "Answer", "Rest"])
+    expect_saved_order(page, ["Flee", "<b>Hide</b>", "Answer", "Rest"])
     rung = "    - name: <b>Hide</b>\n      if: health < LOW\n      wait: 5\n"
     assert guard.read_text() == GUARD.replace("    - name: Answer", rung + "    - name: Answer")
     for _ in range(6):
@@ -69,7 +75,7 @@ def test_a_rung_is_added_filled_in_moved_and_undone_by_keyboard(page, guard):
 def test_a_tree_is_rearranged_and_tuned_by_mouse(page, guard):
     expect(rungs(page)).to_have_count(3)
     drag(page, card(page, "Rest"), card(page, "Answer"), 0.1)
-    expect(rungs(page)).to_have_text(["Flee", "Rest", "Answer"])
+    expect_saved_order(page, ["Flee", "Rest", "Answer"])
     drag(page, page.locator(".offer", has_text="alarm"), card(page, "Answer"), 0.5)
     expect(page.locator('[data-key="root/3/3"]')).to_contain_text("checkalarm")
     card(page, "Answer").click(button="right")
@@ -140,7 +146,7 @@ def test_a_finger_that_rests_on_a_node_drags_it(page, guard):
     expect(page.locator(".ghost")).to_be_visible()
     touch("pointermove", "Flee")
     touch("pointerup", "Flee")
-    expect(rungs(page)).to_have_text(["Rest", "Flee", "Answer"])
+    expect_saved_order(page, ["Rest", "Flee", "Answer"])
 
 
 @pytest.mark.parametrize("how", ["Extend it", "Copy it"])
