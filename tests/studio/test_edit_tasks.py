@@ -1,11 +1,13 @@
 """Whole tasks, as a designer does them."""
 
+import threading
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import bt
+from bt.studio.edit.history import History
 
 GUARD = Path(__file__).with_name("guard.yaml").read_text()
 
@@ -90,6 +92,26 @@ def test_a_tree_is_rearranged_and_tuned_by_mouse(page, guard):
     page.get_by_role("button", name="Rename", exact=True).click()
     expect(card(page, "Flee")).to_contain_text("HURT (50)")
     assert [one.name for one in bt.load(guard).agent().tick({"health": 45, "alarm": False}).commands] == ["flee"]
+
+
+@pytest.mark.parametrize("dragged", ["alarm", "Flee"])
+def test_a_drop_lands_where_it_was_aimed_while_an_earlier_edit_is_saved(page, guard, monkeypatch, dragged):
+    dropped, save = threading.Event(), History.do
+
+    def save_late(*arguments, **options):
+        dropped.wait(30)
+        return save(*arguments, **options)
+
+    monkeypatch.setattr(History, "do", save_late)
+    expect(rungs(page)).to_have_count(3)
+    drag(page, card(page, "Rest"), card(page, "Answer"), 0.1)
+    expect(rungs(page)).to_have_text(["Flee", "Rest", "Answer"])
+    source = page.locator(".offer", has_text="alarm") if dragged == "alarm" else card(page, "Flee")
+    drag(page, source, card(page, "Answer"), 0.5)
+    dropped.set()
+    expect(page.get_by_role("treeitem", name="Answer")).to_contain_text("checkalarm" if dragged == "alarm" else "Flee")
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert len(bt.load(guard).definition.find("Answer")[0].children) == 3
 
 
 def test_another_editor_breaks_the_file_and_then_clashes(page, guard):

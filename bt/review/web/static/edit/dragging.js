@@ -1,6 +1,7 @@
 // Dragging a node, or something from the palette, to a place in the tree.
 
 import { h } from "../dom.js";
+import { toast } from "../widgets.js";
 import { holds } from "./commands.js";
 
 /** @typedef {import("./session.js").Node} Node */
@@ -14,11 +15,11 @@ const HOLD = 300;
  * @param {import("./session.js").Session} session
  * @param {PointerEvent} down
  * @param {{label: string, node?: Node}} what
- * @param {(target: Node, where: string) => unknown} drop
+ * @param {(target: Node, where: string, node: Node) => unknown} drop
  */
 export function drag(session, down, { label, node }, drop) {
   if (down.button || !down.isPrimary) return;
-  const { tree, doc } = session;
+  const { tree } = session;
   const [ghost, listening] = [h("div.ghost", {}, label), new AbortController()];
   let [x, y] = [down.clientX, down.clientY];
   /** @type {{target: Node, where: string, marked: HTMLElement} | undefined} */
@@ -31,7 +32,8 @@ export function drag(session, down, { label, node }, drop) {
     const under = document.elementFromPoint(x, y);
     const card = under?.closest(".card") ?? under?.closest("li")?.firstElementChild;
     const target = /** @type {Node | undefined} */ (tree.boxAt(card ?? null));
-    if (!card?.parentElement || !target || (node && `${target.key}/`.startsWith(`${node.key}/`))) return;
+    const lifted = node && tree.latest(node);
+    if (!card?.parentElement || !target || (lifted && `${target.key}/`.startsWith(`${lifted.key}/`))) return;
     const { top, height } = card.getBoundingClientRect();
     const [share, nests] = [(y - top) / height, holds(session, target.kind)];
     const inside = !target.fields.length || (nests && (!target.parent || (share > 0.3 && share < 0.75)));
@@ -93,9 +95,13 @@ export function drag(session, down, { label, node }, drop) {
       setTimeout(() => removeEventListener("click", noClick, true));
     }
     end();
-    const last = aim;
-    // If the tree was drawn again meanwhile, the dragged node may be elsewhere.
-    if (last) session.inTurn(() => (session.doc === doc || !node) && drop(last.target, last.where));
+    if (!aim) return;
+    const { target, where } = aim;
+    session.inTurn(() => {
+      // An edit that was being saved, or another editor's, may have moved either.
+      const [to, dragged] = [target, node ?? target].map((one) => tree.latest(one));
+      return to && dragged ? drop(to, where, dragged) : toast(`The tree changed meanwhile. Drag ${label} again.`);
+    });
   }
 
   const { signal } = listening;

@@ -46,7 +46,7 @@ function create(tree) {
   );
   tree.scroller.addEventListener("pointerdown", (event) => {
     const node = /** @type {Node | undefined} */ (tree.boxAt(event.target));
-    if (node) drag(session, event, { label: node.label, node }, (target, where) => actions.move(node, target, where));
+    if (node) drag(session, event, { label: node.label, node }, (to, where, moved) => actions.move(moved, to, where));
   });
   tree.scroller.addEventListener(
     "click",

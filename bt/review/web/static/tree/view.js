@@ -31,6 +31,8 @@ export class TreeView {
   trail = [];
   /** @type {Overlay | null} */
   #overlay = null;
+  /** @type {WeakMap<Box, Box | undefined>} */
+  #successors = new WeakMap();
   /** @type {Map<string, Drawn>} */
   #drawn = new Map();
   /** @type {Map<string, HTMLElement>} */
@@ -104,6 +106,8 @@ export class TreeView {
     const olds = another ? [] : [...this.boxes.values()];
     [this.tree, this.boxes] = [tree, link(tree)];
     const moved = successors(olds, another ? [] : [...this.boxes.values()]);
+    for (const old of olds) this.#successors.set(old, moved.get(old.key));
+    for (const box of this.boxes.values()) this.#successors.delete(box); // an earlier version may be drawn again
     const follow = (/** @type {Iterable<string>} */ keys) => [...keys].flatMap((key) => moved.get(key)?.key ?? []);
     [this.folded, this.trail] = [new Set(follow(this.folded)), follow(this.trail)];
     const marked = olds.flatMap(({ id, key }) => {
@@ -129,6 +133,18 @@ export class TreeView {
     if (another) this.scroller.scrollTo(0, 0);
     if (another) this.reveal(this.selected);
     return moved;
+  }
+
+  /**
+   * What a box has become in the versions drawn since, unless it has gone or has another label.
+   * @template {Box} T
+   * @param {T} box
+   * @returns {T | undefined}
+   */
+  latest(box) {
+    if (this.boxes.get(box.key) === box) return box;
+    const next = this.#successors.get(box);
+    return next?.label === box.label ? this.latest(/** @type {T} */ (next)) : undefined;
   }
 
   /**
