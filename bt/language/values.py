@@ -119,7 +119,7 @@ def unwrapped(value: Any) -> Any:
 
 def listed(value: Any) -> Any:
     """A list in place of anything else whose items have an order, such as a dict's values."""
-    is_ordered = is_like_list(type(value)) and not isinstance(value, set | frozenset) and unwrapped(value) is value
+    is_ordered = is_like_list(value.__class__) and not isinstance(value, set | frozenset) and unwrapped(value) is value
     return [*islice(value, limits.VALUE_SIZE + 1)] if is_ordered else value
 
 
@@ -168,7 +168,7 @@ class _Copier:
         """What a list, record or table holds: each key, item and type."""
         item = wanted.item or ANY
         if form == "list":
-            if type(value) is list or is_like_list(type(value)):
+            if type(value) is list or is_like_list(value.__class__):
                 return zip(count(), value, repeat(item))
         elif wanted.item is None and wanted.fields is not None:
             if type(value) is dict or not (value is None or isinstance(value, str | numbers.Number | list)):

@@ -1,11 +1,11 @@
 """What a team sees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 from weakref import WeakSet
 
 from bt.language.expressions.nearby import Index
-from bt.language.values import field_of
+from bt.language.values import field_of, listed
 
 Take = Callable[..., tuple[Any, ...]]
 """Given an agent, its tape and the arguments of its tick, it records the inputs; gives the time and their values."""
@@ -27,6 +27,8 @@ class TeamView(dict[Inputs, Take]):
         self._indexes: list[Index | None] = []
 
     def replace(self, view: Any) -> None:
+        if type(view) is dict:  # the game may use it and its lists again, before another tree joins
+            view = {name: value[:] if type(value) is list else value for name, value in view.items()}
         self._view, self._fields = view, {}
         _earlier, self._indexes = self._indexes, []  # held meanwhile, as a list may not have changed
         takes = {inputs: inputs.taken_with(self) for inputs in self.trees}
@@ -39,9 +41,10 @@ class TeamView(dict[Inputs, Take]):
         return self.setdefault(inputs, inputs.taken_with(self))
 
     def field(self, name: str) -> Any:
-        """As the game gave it, or `MISSING`. A property is called only once."""
+        """As the game gave it, or `MISSING`. A property is called only once, and an iterator gone through only once."""
         if name not in self._fields:
-            self._fields[name] = field_of(self._view, name)
+            value = field_of(self._view, name)
+            self._fields[name] = listed(value) if type(value) is list or isinstance(value, Iterator) else value
         return self._fields[name]
 
     def index(self, value: Any) -> None:

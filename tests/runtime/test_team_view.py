@@ -147,6 +147,27 @@ def test_a_behaviour_finds_what_the_team_sees(load):
     assert [agent.tick(view).status.name for view in ({}, {"power": 1})] == ["SUCCESS", "FAILURE"]
 
 
+COUNTING = "inputs: {foes: 'list[int]'}\nroot: {command: tell, with: {foes: foes}}"
+
+
+@pytest.mark.parametrize("sort", [dict, SimpleNamespace])
+@pytest.mark.parametrize("giving", [iter, lambda foes: foes])
+def test_every_tree_gets_the_list_as_it_was_seen(load, sort, giving):
+    side, foes = bt.Team(), [1, 2, 3]
+    agents = [load(COUNTING).agent(n, side) for n in range(2)]
+    side.see(sort(foes=giving(foes)))
+    foes.clear()
+    agents.append(load(COUNTING).agent("late", side))
+    assert [agent.tick({}).commands[0].args["foes"] for agent in agents] == [[1, 2, 3]] * 3
+
+
+def test_the_first_tree_may_join_after_the_game_has_used_its_view_again(load):
+    side, view = bt.Team(), {"foes": [1, 2, 3]}
+    side.see(view)
+    view.pop("foes").clear()
+    assert load(COUNTING).agent(team=side).tick({}).commands[0].args["foes"] == [1, 2, 3]
+
+
 _ids = count()
 
 
