@@ -6,10 +6,12 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
+
+import numpy as np
 
 import bt
 from tools.benchmark.crowds import Table
@@ -36,8 +38,13 @@ def peer() -> Table:
             ("Nearest of 2,000, radii of 5 to 25", moving(2000, (5, 25)), dict),
             ("Nearest of 200 objects", moving(200), Thing),
             ("Nearest of 2,000 objects", moving(2000), Thing),
+            ("Nearest of 2,000 objects, in NumPy", moving(2000), _with_numpy),
         ):
             yield [name, *_race(program, NEAREST, _NEAREST_XML, frames, item)]
+
+
+def _with_numpy(id: int, x: float, y: float, health: int) -> Thing:
+    return Thing(id, np.float64(x), np.float64(y), health)
 
 
 def _changing() -> Iterator[Frame]:
@@ -67,7 +74,7 @@ def _built(source: Path, folder: Path, ladder: Node) -> Path:
     return folder / "peer"
 
 
-def _race(program: Path | str | None, text: str, xml: str, frames: Iterator[Frame], item: type) -> list[str]:
+def _race(program: Path | str | None, text: str, xml: str, frames: Iterator[Frame], item: Callable) -> list[str]:
     """They take turns, a block of frames at a time."""
     crowds = [_Crowd(loaded(text, engine), item) for engine in ("fused", "py_trees")]
     with ExitStack() as stack:
@@ -95,7 +102,7 @@ def _ask(other: subprocess.Popen, block: list[Frame]) -> tuple[float, int]:
 
 
 class _Crowd:
-    def __init__(self, tree: bt.Tree, item: type) -> None:
+    def __init__(self, tree: bt.Tree, item: Callable) -> None:
         self._team, self._item = bt.Team(), item
         self._agents = [tree.agent(number, self._team) for number in range(UNITS)]
 
