@@ -324,7 +324,8 @@ class Builder:
 
     def gist(self, value: str, kind: Type = ANY) -> str:
         """Code for as much of a variable's value as `decide` should be given."""
-        if kind.fields and len(kind.fields) <= GIST_ITEMS and all(field.scalar for field in kind.fields.values()):
+        fields = kind.fields if not kind.key or kind.key.form == "text" else None  # other keys are not among them
+        if fields and len(fields) <= GIST_ITEMS and all(field.scalar for field in fields.values()):
             return f"({value} and (*{value}.values(),))"
         return value if kind.scalar else self.call(gist, value)
 

@@ -428,3 +428,14 @@ def test_a_record_that_is_spelled_out_has_just_its_fields_in_order_and_in_range(
     assert repr(told("number", 1)) == repr({"to": {"x": 1, "y": 1}})
     with pytest.raises(bt.TickError, match=r"\.y"):
         told("int from 0", -1)
+
+
+@pytest.mark.parametrize("argument", ["{a: x}", "{a: x, 2: [x]}", "{a: [x]}", "[[x], [x]]"])
+def test_a_tick_replays_after_the_game_has_changed_its_arguments(load, argument):
+    agent = load(f"inputs: {{x: int}}\nroot: {{command: go, with: {{it: '{argument}'}}}}").agent()
+    for x in range(3):
+        given = agent.tick({"x": x}).commands[0].args["it"]
+        for part in [*(given.values() if type(given) is dict else given), given]:
+            if type(part) is not int:
+                part.clear()
+    assert [tick.inputs["x"] for tick in agent.history.replay()] == [0, 1, 2]
