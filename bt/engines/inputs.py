@@ -91,7 +91,7 @@ class Inputs:
             block("try", branch(is_mapping, self._entries(), lines(*attributes))),
             block("except Exception", slowly),
             *(
-                f"if not ({self._guard(local, kind)}): {local} = {self._converted(local)}"
+                f"if not ({self._guard(local, kind)}): {self._converting(local)}"
                 for local, kind in self._singles.items()
             ),
             *(f"{local}, {_packed(local)} = {constant(self._reader(names[local]))}({local})" for local in self._packed),
@@ -102,7 +102,7 @@ class Inputs:
         row = [ROW_START, *self._singles, *(["()"] if self._from_team else [])]
         write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
         # A whole number too wide for the tape, broken text, or a proxy for a value slips past the guard.
-        mend = lines(f"$now = {self._constant(check_now)}($now)", self._converting(), again)
+        mend = lines(f"$now = {self._constant(check_now)}($now)", *map(self._converting, self._singles), again)
         beside = ", ".join(map(_packed, self._packed))
         return lines(
             block("try", write),
@@ -130,18 +130,9 @@ class Inputs:
         test = " and ".join(tests)
         return f"({local} is None or {test})" if kind.optional else test
 
-    def _converted(self, local: str) -> str:
+    def _converting(self, local: str) -> str:
         kind, name = self._singles[local], f"the input {self._names[local]}"
-        return f"{self._constant(convert)}({local}, {self._constant(kind)}, {self._constant(name)})"
-
-    def _converting(self) -> str:
-        singles = [(kind, f"the input {self._names[local]}") for local, kind in self._singles.items()]
-
-        def convert_all(*values: Any) -> list[Any]:
-            return [convert(value, kind, name) for value, (kind, name) in zip(values, singles, strict=True)]
-
-        values = ", ".join(self._singles)
-        return f"{values}, = {self._constant(convert_all)}({values})" if singles else ""
+        return f"{local} = {self._constant(convert)}({local}, {self._constant(kind)}, {self._constant(name)})"
 
 
 def _packed(local: str) -> str:

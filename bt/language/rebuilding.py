@@ -4,16 +4,16 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set, ValuesView
 from functools import cached_property
 from numbers import Number
-from operator import attrgetter, call, countOf, getitem, itemgetter
+from operator import call, countOf, getitem
 from typing import Any
 
 import msgspec
 
 from bt.language import limits
 from bt.language.types import Type
-from bt.language.values import is_like_list, simplifier
+from bt.language.values import SCALARS, field_getter, is_like_list, simplifier
 
-_SINGLES = frozenset({int, float, str, bool})
+_SINGLES = SCALARS - {type(None)}
 _FEWEST_ROWS = 8
 """From so many records on, it is quicker to go a field at a time."""
 _this_value = threading.local()
@@ -43,7 +43,7 @@ class Rebuilder(dict[type, Callable[[Any], Any]]):
             return simplifier(sort, kind.form) or (sort if sort in _SINGLES else lambda value: value)
         if self._names and not issubclass(sort, str | Number | list):
             row, parts, names = self._row, self._parts, self._names
-            get = _getter(sort)(*names, *([] if names[1:] else names))  # for a lone name it gives no tuple
+            get = field_getter(sort)(*names, *([] if names[1:] else names))  # for a lone name it gives no tuple
             return lambda value: row(*map(call, map(getitem, parts, map(type, given := get(value))), given))
         if kind.key and issubclass(sort, Mapping):
             return self._table
@@ -68,7 +68,7 @@ class Rebuilder(dict[type, Callable[[Any], Any]]):
         function = self[sort]
         if not self._names or sort is type(None):
             return map(function, values)
-        columns = ([*map(get, values)] for get in map(_getter(sort), self._names))
+        columns = ([*map(get, values)] for get in map(field_getter(sort), self._names))
         return map(self._row, *map(Rebuilder._each, self._parts, columns))
 
     def _list(self, items: Collection[Any]) -> list[Any]:
@@ -84,10 +84,6 @@ class Rebuilder(dict[type, Callable[[Any], Any]]):
         if not _SINGLES.issuperset(map(type, items := self._list(items))):
             raise TypeError
         return sorted(items, key=repr)
-
-
-def _getter(sort: type) -> Any:
-    return itemgetter if issubclass(sort, Mapping) else attrgetter
 
 
 def _take_room(items: int) -> None:

@@ -8,7 +8,6 @@ from functools import cached_property
 from gc import is_tracked
 from itertools import chain
 from numbers import Number
-from operator import attrgetter, itemgetter
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -16,8 +15,8 @@ import msgspec
 from bt.language import limits
 from bt.language.rebuilding import Rebuilder
 from bt.language.types import NUMBER, Type
+from bt.language.values import SCALARS, field_getter
 
-_SCALARS = frozenset({type(None), bool, int, float, str})
 _LISTS = frozenset({list, tuple})
 _TABLES = frozenset({dict, defaultdict, Counter})
 _records: set[type] = set()
@@ -64,7 +63,7 @@ class Schema:
         self.is_flat = not inside or bool(self.row_width)
         """Whether it is such a list, or itself holds only single values."""
         self.annotation: Any = annotation | None if kind.optional else annotation
-        self._classes = {"any": _SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
+        self._classes = {"any": SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
 
     def looks_flat(self, value: Any) -> bool:
         """For a flat type: true only if the value nests no deeper than is declared. It is quick, and often says no.
@@ -73,7 +72,7 @@ class Schema:
         """
         if type(value) is not list:
             return not is_tracked(value)
-        return not any(map(is_tracked, value)) if self.row_width else _SCALARS.issuperset(map(type, value))
+        return not any(map(is_tracked, value)) if self.row_width else SCALARS.issuperset(map(type, value))
 
     def _room_after(self, values: Sequence[Any], room: int) -> int:
         """Counts their items, nested ones included. It raises if they are too many, or one is of an unusual class.
@@ -94,7 +93,7 @@ class Schema:
             items = chain.from_iterable(map(dict.values, values) if kind.key else values)
             return self._item._room_after([*items], room)
         for name, field in self._nested if values else ():
-            get = itemgetter if isinstance(values[0], dict) else attrgetter
+            get = field_getter(type(values[0]))
             room = field._room_after([*map(get(name), values)], room)
         return room
 

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from itertools import count, islice, repeat
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from bt.hints import suggest
@@ -18,6 +19,7 @@ from bt.language.types import ANY, Type
 from bt.text import brief, exact, is_unicode
 
 MISSING: Any = object()
+SCALARS = frozenset({type(None), bool, int, float, str})
 _FORMS = {str: "text", bool: "bool", int: "number", float: "number", list: "list", dict: "table"}
 _LARGEST = sys.float_info.max
 WHOLE = 2**63
@@ -112,6 +114,11 @@ def field_of(holder: Any, name: str) -> Any:
         return MISSING
 
 
+def field_getter(sort: type) -> Any:
+    """`field_of` for many holders of one class: given names, it makes a function of a holder, which may raise."""
+    return itemgetter if issubclass(sort, Mapping) else attrgetter
+
+
 def unwrapped(value: Any) -> Any:
     """Python's own value for a NumPy scalar, or for an array with no dimensions. Anything else is left as it is."""
     return value.tolist() if hasattr(type(value), "tolist") and getattr(value, "shape", None) == () else value
@@ -124,7 +131,7 @@ def listed(value: Any) -> Any:
 
 
 def is_like_list(sort: type) -> bool:
-    return sort is tuple or (issubclass(sort, Iterable) and not issubclass(sort, str | bytes | Mapping))
+    return sort in (list, tuple) or (issubclass(sort, Iterable) and not issubclass(sort, str | bytes | Mapping))
 
 
 class _Copier:
@@ -168,7 +175,7 @@ class _Copier:
         """What a list, record or table holds: each key, item and type."""
         item = wanted.item or ANY
         if form == "list":
-            if type(value) is list or is_like_list(value.__class__):
+            if is_like_list(value.__class__):
                 return zip(count(), value, repeat(item))
         elif wanted.item is None and wanted.fields is not None:
             if type(value) is dict or not (value is None or isinstance(value, str | numbers.Number | list)):

@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 from msgspec.msgpack import Ext
 
+from bt.language.values import SCALARS
 from bt.text import is_unicode
 
 _WIDE_NUMBER, _BROKEN_TEXT = range(2)
-_SINGLE = frozenset({str, int, float, bool, type(None)})
 GIST_ITEMS = 8
 
 encode_usual = msgspec.msgpack.Encoder().encode
@@ -33,12 +33,12 @@ def encode(value: object) -> bytes:
 
 def gist(value: Any) -> Any:
     """Enough of a value for a digest, which must take no longer than using the value did, and keep little alive."""
-    if type(value) in _SINGLE:
+    if type(value) in SCALARS:
         return value
     if isinstance(value, (list, dict)):
         if len(value) > GIST_ITEMS:
             return len(value)
-        if _SINGLE.issuperset(map(type, parts := tuple(value.values() if isinstance(value, dict) else value))):
+        if SCALARS.issuperset(map(type, parts := tuple(value.values() if isinstance(value, dict) else value))):
             return parts
         return tuple(map(gist, parts)) if isinstance(value, dict) else (len(parts), gist(parts[0]))
     return value if isinstance(value, (str, int, float)) else None

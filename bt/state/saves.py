@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import msgspec
 
 from bt.errors import SaveError
+from bt.language.values import SCALARS
 from bt.migrations.saves import read_numbers
 from bt.plan import Command
 
 VERSION = 2
 T = TypeVar("T")
-_PLAIN = frozenset({int, float, str, bool, type(None)})
 _EXACT = 10**14  # doubles hold 15 digits, and some JSON writers print 14
 
 
@@ -64,7 +64,7 @@ def unseal(what: str, saved: object, shape: type[T], upgrade: Callable[[Any], An
 
 def pack(value: Any) -> Any:
     """Tables become lists of pairs: JSON would turn number keys into text, and may reorder them."""
-    if type(value) in _PLAIN:
+    if type(value) in SCALARS:
         return value
     if isinstance(value, Command):
         return {"command": [value.name, pack(value.args), value.id]}
@@ -74,7 +74,7 @@ def pack(value: Any) -> Any:
 
 
 def unpack(data: Any) -> Any:
-    if type(data) in _PLAIN:
+    if type(data) in SCALARS:
         return data
     try:
         match data:

@@ -27,9 +27,10 @@ class TeamView(dict[Inputs, Take]):
         self._indexes: list[Index | None] = []
 
     def replace(self, view: Any) -> None:
-        if type(view) is dict:  # the game may use it and its lists again, before another tree joins
-            view = {name: value[:] if type(value) is list else value for name, value in view.items()}
         self._view, self._fields = view, {}
+        if type(view) is dict:  # the game may use it and its lists again, before another tree joins
+            self._view = view.copy()
+            self._fields = {name: value[:] for name, value in view.items() if type(value) is list}
         _earlier, self._indexes = self._indexes, []  # held meanwhile, as a list may not have changed
         takes = {inputs: inputs.taken_with(self) for inputs in self.trees}
         self.update(takes)

@@ -316,8 +316,12 @@ def test_a_list_changed_in_place_is_read_anew(fraction):
         assert {repr(read(points)[0]) for _ in range(4)} == {repr(points)}
 
 
+def _repeated(width, depth):
+    return reduce(lambda inner, _: [inner] * width, range(depth), 0)
+
+
 def test_an_undeclared_field_is_not_looked_into():
-    endless = reduce(lambda inner, _: [inner, inner], range(100), [])
+    endless = _repeated(2, 100)
     read = reader(POINTS.or_none(), "it")
     for given in (None, [], *[[{"x": 1, "y": 2, "game": endless}]] * 3):
         assert read(given)[0] == (given and [{"x": 1, "y": 2}])
@@ -329,10 +333,6 @@ def test_an_undeclared_field_is_not_looked_into():
     ):
         read = reader(kind, "it")
         assert [read(given)[0] for given in (first, first, later)] == [first, first, convert(later, kind)]
-
-
-def _repeated(width, depth):
-    return reduce(lambda inner, _: [inner] * width, range(depth), 0)
 
 
 @pytest.mark.parametrize("shape", [(10, 14), (100_000, 2), (3_000, 4)])
