@@ -74,12 +74,15 @@ class Builder:
         declared = definition.declarations
         for position, variable in enumerate(declared.living_in("inputs").values()):
             self._emitter.homes[variable] = f"$v{position}"
+            self._emitter.shareable.add(variable)
         for home, slots in (("blackboard", self.program.blackboard), ("team", self.program.team)):
             for name, variable in declared.living_in(home).items():  # type: ignore[arg-type]
                 slots[name] = Slot(len(self.program.kept), True, None, name, variable.value)
                 self.program.kept.append(slots[name])
                 self._emitter.homes[variable] = f"{slots[name]}"
-                if home == "team" and variable.type.form == "table" and not (traced or self.program.logs_writes):
+                if home == "team" and variable.type.form != "table":
+                    self._emitter.shareable.add(variable)
+                elif home == "team" and not (traced or self.program.logs_writes):
                     self.program.edited_in_place.add(slots[name])
                     self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
         if traced or self.program.has_own_parts:
@@ -100,6 +103,7 @@ class Builder:
     def house(self, variables: Many[Variable]) -> None:
         for variable in variables:
             self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
+            self._emitter.shareable.add(variable)
 
     def finish(self) -> None:
         read = (self.program.team[one.name] for one in self._emitter.named if one.home == "team")
@@ -277,10 +281,10 @@ class Builder:
         key = key or self._keys[term]
         return f"$agent.end($agent.begin({self.constant(key)}, {self.constant(term)}, {is_test}), {code})"
 
-    def ask_often(self, question: Callable[..., Any], *arguments: str) -> str:
-        """Code that puts a question to the world outside the tree, for each item of a list."""
+    def ask_often(self, question: Callable[..., Any], key: str, limit: str) -> str:
+        """Code that puts a question about a claim to the world outside the tree, for each item of a list."""
         self._emitter.calls_out = True
-        return f"$agent.ask_often({', '.join((self.constant(question), *arguments))})"
+        return f"$agent.ask_often({self.constant(question)}, {key}, {limit})"
 
     def unseen(self, term: Term) -> str:
         """Code for an expression that the record is not told of."""

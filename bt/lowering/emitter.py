@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import pairwise
@@ -15,9 +16,18 @@ from bt.language.expressions.terms import Term
 from bt.language.types import Type
 from bt.language.values import convert
 from bt.lowering.code import block, lines
-from bt.lowering.repeats import Analysis, Frame
+from bt.lowering.repeats import Analysis, Frame, Shared
 from bt.lowering.syntax import Compiler
-from bt.lowering.terms import is_float, is_record, is_repeatable, is_settled, is_simple, is_tame, levels_built
+from bt.lowering.terms import (
+    is_float,
+    is_long_scan,
+    is_record,
+    is_repeatable,
+    is_settled,
+    is_simple,
+    is_tame,
+    levels_built,
+)
 from bt.text import show
 
 _COSTLY = frozenset({"call", "define", "loop"})
@@ -35,18 +45,25 @@ class Emitter:
         self.homes: dict[Variable, str] = {}
         self.keepable: dict[Variable, str] = {}
         """Other code for a variable whose value may change in place, for wherever that value may be kept."""
+        self.shareable: set[Variable] = set()
+        """The variables in which many agents may have the very same value."""
         self.named: set[Variable] = set()
         self.line = 1
         self.looping = False
         """Whether the code may run many times in a tick, so that its loops count against the limit."""
         self.spends = self.calls_out = False
         self._hidden = False
+        self._raw = False
+        """Whether a value may be the game's own, which can change in place, so that nothing is remembered of it."""
         self._names = 0
         self._durations: dict[Term, Term] = {}
         self._folded: set[Term] = set()
         """Loops that make a list only to show it, and so must not fail for its size."""
         self._analysis = Analysis()
         self._frame: Frame | None = None
+        self._shared: defaultdict[tuple[int, bool], Shared] = defaultdict(Shared)
+        self._sharing: frozenset[Variable] = frozenset()
+        """What the shared expression that is being made reads."""
 
     def emit(self, term: Term, *, borrowed: bool = False) -> str:
         """A `borrowed` value is only looked into, and not kept."""
@@ -69,11 +86,32 @@ class Emitter:
         return f"($agent.see_again({at}, {kept}) if {kept} else ({code}, {kept} := $agent.sighting({at}))[0])"
 
     def _operation(self, term: Term) -> str:
+        if not self._raw and is_long_scan(term) and (facts := self._analysis[term]).pure and facts.timeless:
+            reads = frozenset(one for one in facts.reads if one.home != "constants")
+            if reads != self._sharing and reads <= self.shareable and not all(one.type.scalar for one in reads):
+                return self._once_for_all(term, reads)
         arithmetic = term.op in ("+", "-", "*", "/", "//", "%", "**")
         code = self._arithmetic(term) if arithmetic else getattr(self, f"_{term.op}")(term)
         if (levels := levels_built(term)) > 1 and term not in self._folded:
             code = self.call(functions.limited, code, self.constant(levels))
         return self._seen(term, code)
+
+    def _once_for_all(self, term: Term, reads: frozenset[Variable]) -> str:
+        """Code that takes the result of an agent that had the same values. It counts the steps all the same."""
+        outside, spends, self._sharing, self.spends = self._sharing, self.spends, reads, False
+        code = self._whole(term, self._operation)  # in a frame of its own, since it may not run
+        counts, self._sharing, self.spends = self.spends, outside, spends or self.spends
+        if self.traced:
+            return code
+        shared = self._shared[self._analysis[term].form, self.looping]
+        homes = [self.homes[one] for one in sorted(reads, key=lambda one: one.name)]
+        ids, known, key = "".join(f"{self.call(id, home)}, " for home in homes), self._local(), self._local()
+        result = f"{known}[0]"
+        if counts:
+            result = f"({result}, {self.spend(self.call(range, f'{known}[1]'))})[0]"
+            code = f"({known} := $agent.steps, {code})[1], $agent.steps - {known}"
+        keep = f"{self.constant(shared)}.keep({key}, ({', '.join(homes)},), {code})"
+        return f"({result} if ({known} := {self.constant(shared)}.get({key} := ({ids}))) else {keep})"
 
     def _seen(self, term: Term, code: str) -> str:
         return f"$agent.see({self.constant(term)}, {code})" if self.traced and not self._hidden else code
@@ -95,10 +133,10 @@ class Emitter:
 
     def unseen(self, term: Term, parameter: Variable | None = None) -> str:
         """Code that reports nothing: for the term or, given a parameter, for a function of it."""
-        outside, self._hidden = self._hidden, True
+        outside, self._hidden, self._raw = (self._hidden, self._raw), True, self._raw or bool(parameter)
         with self.frame([]) if parameter else nullcontext():
             head = f"lambda {self.fresh(parameter)}: " if parameter else ""
-            code, self._hidden = self._whole(term, self.emit), outside
+            code, (self._hidden, self._raw) = self._whole(term, self.emit), outside
         return head + code
 
     def stored(self, term: Term) -> str:
@@ -253,10 +291,12 @@ class Emitter:
             self._folded.add(term.args[0])
         arguments = [
             self.emit(argument, borrowed=True)
-            if function.looks_into and argument is term.args[0]
+            if (function.looks_into and argument is term.args[0]) or argument in self._folded
             else self._counted(argument)
             for argument in term.args
         ]
+        if function.item_fields and self._raw and term.args[0].type.form == "any":
+            arguments[0] = f"[*{arguments[0]}]"
         if function.draws:
             return self.call(function.run, "$agent.draw()", *arguments)
         if function.outside:

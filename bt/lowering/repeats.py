@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bt.language.declarations import Variable
 from bt.language.expressions.terms import Term
 
 _COSTS = {"literal": 0, "name": 0, "now": 0, "define": 0, "not": 0, "and": 0, "or": 0, "call": 3, "fit": 5, "loop": 20}
+_OF_THE_TICK = frozenset({"now", "elapsed", "agent", "done"})
+_MOST_SHARED = 8
+"""Results kept of one expression: enough for a few sides whose agents take turns."""
 
 
 class Facts(NamedTuple):
@@ -17,6 +20,8 @@ class Facts(NamedTuple):
     cost: int
     pure: bool
     """Whether it is sure to come out the same again, as a draw or a call to the game is not."""
+    timeless: bool = True
+    """Whether it is also the same for any agent in any tick, given what it reads."""
 
 
 class Analysis:
@@ -51,7 +56,7 @@ class Analysis:
                 for parameter, argument in zip(detail.parameters, term.args, strict=True):
                     facts = self[argument]
                     form = self._form(("argument", facts.form)) if facts.cost else facts.form
-                    self._facts[parameter] = Facts(form, facts.reads, 0, facts.pure)
+                    self._facts[parameter] = facts._replace(form=form, cost=0)
                 inner, detail = [self[detail.body]], detail.name
             case "loop":
                 for variable, items, tests in detail:
@@ -75,6 +80,7 @@ class Analysis:
             frozenset().union(*(one.reads for one in inner)) - own,
             _COSTS.get(term.op, 1) + sum(one.cost for one in inner),
             all(one.pure for one in inner) and (term.op != "call" or term.value.function.pure),
+            all(one.timeless for one in inner) and term.op not in _OF_THE_TICK,
         )
 
     def _form(self, description: Hashable) -> int:
@@ -114,3 +120,18 @@ class Frame:
 
     def forgetting(self, level: int) -> str:
         return " = ".join([*self.stale[level], "None"]) if self.stale[level] else ""
+
+
+class Shared(dict[tuple[int, ...], tuple[Any, int, tuple[Any, ...]]]):
+    """The latest results of one expression, for all agents, by the `id` of each value that it read.
+
+    With each go the steps that it took, and those values, so that no other gets their `id`.
+    """
+
+    __slots__ = ()
+
+    def keep(self, key: tuple[int, ...], read: tuple[Any, ...], result: Any, steps: int = 0) -> Any:
+        if len(self) >= _MOST_SHARED:
+            self.clear()
+        self[key] = result, steps, read
+        return result

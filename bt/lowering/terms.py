@@ -1,6 +1,7 @@
 """What is known of a term before it runs, which lets its code be shorter."""
 
 from bt.language.expressions.functions import TABLE_OF_PAIRS
+from bt.language.expressions.indexes import near
 from bt.language.expressions.terms import Term
 from bt.language.types import NUMBER, Type
 
@@ -56,6 +57,22 @@ def is_filter(loop: Term) -> bool:
     """Whether it only passes on items of one list, as `[ship for ship in ships if ship.armed]` does."""
     clauses, item = loop.value, loop.args[0]
     return len(clauses) == len(loop.args) == 1 and item.op == "name" and item.value is clauses[0].variable
+
+
+def is_long_scan(term: Term) -> bool:
+    """Whether it goes through a whole list or table, and one that `near` has not cut short."""
+    if term.op == "call":
+        return not term.value.function.looks_into and any(map(_may_be_long, term.args[:1]))
+    return term.op == "loop" and _may_be_long(term)
+
+
+def _may_be_long(term: Term) -> bool:
+    if term.op == "define":
+        return _may_be_long(term.value.body)
+    if term.op == "loop":
+        return any(_may_be_long(clause.items) for clause in term.value)
+    is_near = term.op == "call" and term.value.function.run is near
+    return not (term.type.scalar or is_near or term.op in ("list", "table") or term.fixed)
 
 
 def levels_built(term: Term) -> int:

@@ -54,8 +54,8 @@ class ReplayState(Watcher):
     def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
         return self._answer(self.recall, question, arguments)
 
-    def ask_often(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        return self._answer(self.often, question, arguments)
+    def ask_often(self, question: Callable[..., Any], key: Any, limit: Any) -> Any:
+        return self._answer(self.often, question, (key, limit))
 
     def _answer(self, answers: Iterator[Any], question: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         for answer in answers:

@@ -132,9 +132,9 @@ class AgentState:
         self.answers.append(answer)
         return answer
 
-    def ask_often(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        """`ask`, for what may be asked of each item of a list and is mostly answered alike. Answers are hashable."""
-        answer = question(self, *arguments)
+    def ask_often(self, question: Callable[..., Any], key: Any, limit: Any) -> Any:
+        """`ask` about a claim, as may be done for each item of a list. Answers are hashable, and mostly alike."""
+        answer = question(self, key, limit)  # a call with `*` would cost far more
         if self.batch:
             self.batch.append(answer)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 from weakref import WeakSet
 
-from bt.language.expressions.nearby import Index
+from bt.language.expressions.indexes import Index
 from bt.language.values import field_of, listed
 
 Take = Callable[..., tuple[Any, ...]]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bt.language import limits
 from bt.language.expressions.curves import curve
-from bt.language.expressions.nearby import near
+from bt.language.expressions.indexes import near
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of
 from bt.language.values import WHOLE
 from bt.text import brief, exact, show

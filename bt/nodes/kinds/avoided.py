@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from bt.language.expressions.indexes import identity
 from bt.lowering.clock import is_over
-from bt.nodes.kinds.selection import identity
 from bt.state.claims import hashable
 
 Avoided = list[list[Any]] | None

@@ -1,6 +1,7 @@
 from typing import Any
 
 from bt.language.definition import Field
+from bt.language.expressions.indexes import identity
 from bt.language.reader import NodeReader
 from bt.language.types import list_of
 from bt.lowering.builder import Builder
@@ -57,7 +58,8 @@ class ForEach(Selection):
             f"{done} += 1",
             b.note(self._turn, b.home(self.item), done, items),
         )
-        fix = [f"{items} = items = {b.spend(f'list({b.items(self.items)})', _STEPS_AN_ITEM)}", f"{done} = 0"]
+        listed = b.items(self.items) if self.items.type.form == "list" else f"list({b.items(self.items)})"
+        fix = [f"{items} = items = {b.spend(listed, _STEPS_AN_ITEM)}", f"{done} = 0"]
         if self.where or self.best:
             keep = f"scores[row] = {'score' if self.best else 0}"
             fix += ["scores, row = {}, -1", self.scanning(b, lambda item: keep, "row += 1")]
@@ -83,10 +85,6 @@ def _ranked(scores: dict[int, Any], lowest: bool) -> list[int]:
 
 def _resumed(items: list[Any], earlier: list[Any], begun: int) -> tuple[list[Any], int]:
     """The items with those already begun at the front, and how many of these are done."""
-
-    def identity(item: Any) -> Any:
-        return item.get("id", item) if isinstance(item, dict) else item
-
     front, rest, identities, done = [], items[:], list(map(identity, items)), 0
     for number, one in enumerate(map(identity, earlier[:begun]), 1):
         if one in identities:

@@ -4,6 +4,7 @@ from typing import Any
 from bt.errors import Problem
 from bt.language.definition import Field, Flow, Node, Phrases
 from bt.language.endings import FAILS, FAILS_LATER, Ends
+from bt.language.expressions.indexes import find_again
 from bt.language.reader import NodeReader
 from bt.lowering.analysis import Analysis
 from bt.lowering.builder import Builder
@@ -12,7 +13,7 @@ from bt.lowering.events import PassedOver
 from bt.lowering.prover import Formula, Prover
 from bt.lowering.shapes import Shape
 from bt.nodes.kinds import avoided
-from bt.nodes.kinds.selection import Selection, identity
+from bt.nodes.kinds.selection import Selection
 from bt.nodes.modifiers.claim import Claim
 from bt.text import brief
 
@@ -81,7 +82,7 @@ class Pick(Selection):
             return b.wrap(body, enter=choose, admit=admit)
         last_tick = b.temporary("answered")
         enter = lines(choose, f"{last_tick} = False")
-        find = lines(f"found = {b.call(_again, items, item)}", f"if found: {item} = found[0]")
+        find = lines(f"found = {b.call(find_again, items, item)}", f"if found: {item} = found[0]")
         finish = f"{last_tick} = not found and {b.answered(body)}"
         if not self.keep:
             keep = f"{last_tick} or {b.gate('found', self._found, item)}"
@@ -172,11 +173,3 @@ class Pick(Selection):
 
 def _passed_over(until: float) -> PassedOver:
     return PassedOver(f"it failed, and is avoided until {brief(until)}")
-
-
-def _again(items: Iterable[Any], item: Any) -> list[Any] | None:
-    wanted = identity(item)
-    for other in items:
-        if (other.get("id", other) if type(other) is dict else other) == wanted:  # `identity`, without a call
-            return [other]
-    return None

@@ -46,7 +46,3 @@ class Selection(Kind):
 
     def label(self, item: Any) -> str:
         return f"{self.item.name} {item_name(item)}"
-
-
-def identity(item: Any) -> Any:
-    return item.get("id", item) if isinstance(item, dict) else item

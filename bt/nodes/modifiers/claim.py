@@ -93,7 +93,8 @@ class Claim(Modifier):
 
     def holding(self, b: Builder, inner: Shape, admit: str = "not holders") -> Shape:
         b.lapse_claims()
-        enter = lines(self._wanted(b), f"holders = $agent.ask({b.constant(_take)}, wanted)")
+        wanted = f"wanted = [{b.value(self.claimed)}, {self._limit(b)}]"
+        enter = lines(wanted, f"holders = $agent.ask({b.constant(_take)}, wanted)")
         held, released = b.slot("held", holds=HeldClaim), "held[0]"
         if self.hold:
             now, duration = b.slot("now"), b.slot("hold")  # a halt can work out neither
@@ -105,12 +106,12 @@ class Claim(Modifier):
 
     def if_free(self, b: Builder, then: Callable[[], str]) -> str:
         """Code that passes over a candidate which leaves no place."""
-        ask = lines(self._wanted(b), f"holders = {b.ask_often(holders_of, 'wanted[0]', 'wanted[1]')}")
-        note = lines(b.note(Held, "wanted[0]", "list(holders)"), b.note(PassedOver))
+        ask = lines(f"key = {b.value(self.claimed)}", f"holders = {b.ask_often(holders_of, 'key', self._limit(b))}")
+        note = lines(b.note(Held, "key", "list(holders)"), b.note(PassedOver))
         return lines(ask, branch("not holders", then(), note or "pass"))
 
-    def _wanted(self, b: Builder) -> str:
-        return f"wanted = [{b.value(self.claimed)}, {b.value(self.limit) if self.limit else 1}]"
+    def _limit(self, b: Builder) -> str:
+        return b.value(self.limit) if self.limit else "1"
 
 
 def _names_in(whole: Term) -> set[object]:

@@ -125,9 +125,9 @@ class _ShadowAgent(Agent):
         self.answers.append(told)
         return told
 
-    def ask_often(self, question: Callable[..., Any], *arguments: Any) -> Any:
-        told = self._as_told(question, arguments)
-        return super().ask_often(question, *arguments) if told is None else super().ask_often(_given, told)
+    def ask_often(self, question: Callable[..., Any], key: Any, limit: Any) -> Any:
+        told = self._as_told(question, (key, limit))
+        return super().ask_often(question if told is None else lambda *_: tuple(told), key, limit)
 
     def _as_told(self, question: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         """Who holds a claim, or what orders have come, is as the recorded agent was told, if it asked too."""
@@ -141,10 +141,6 @@ class _ShadowAgent(Agent):
 
 def _key(question: Callable[..., Any], arguments: tuple[Any, ...]) -> object:
     return question, *[described(one) if type(one) in (Type, ActionNode) else repr(one) for one in arguments]
-
-
-def _given(agent: Agent, answer: Any) -> Any:
-    return tuple(answer)
 
 
 def _starting(definition: Definition, home: Home) -> dict[str, Any]:

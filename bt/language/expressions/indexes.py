@@ -1,10 +1,11 @@
-"""`near`, and the index that spares it going through a list that many agents ask about.
+"""Finding items by place or by id, without going through a list that a team sees or that is often asked about.
 
-A set of items is a whole number with a bit for each, the first item's highest. For each cell along an axis, the index
-has the set of the items before it. Four such sets give the items in a square of any size, in the list's order.
-The cells wrap round, so places far apart may share one, which only costs time.
+In the grid, a set of items is a whole number with a bit for each, the first item's highest. For each cell along an
+axis, the grid has the set of the items before it. Four such sets give the items in a square of any size, in the list's
+order. The cells wrap round, so places far apart may share one, which only costs time.
 """
 
+from collections import deque
 from functools import cache, cached_property
 from itertools import accumulate
 from math import floor, hypot, sqrt
@@ -18,6 +19,9 @@ _MOST_ITEMS = 4096
 """Working on a set takes longer the longer the list, so one past this is indexed in parts."""
 _LARGEST = 1e12
 _SAMPLE, _FINENESS = 24, 5
+_LONG, _OFTEN = 32, 6
+"""Any list of so many items gets an index once it has been scanned so often, which costs as much as making one."""
+_MOST_COUNTED, _MOST_HELD = 32, 8
 
 
 @cache
@@ -45,7 +49,7 @@ _Grid = tuple[float, int, list[int], list[int], list[float], list[float], list[A
 
 
 class Index:
-    """While anyone holds it, `near` uses it for that very list."""
+    """While anyone holds it, it is used for that very list."""
 
     def __init__(self, items: list[Any]) -> None:
         starts = range(0, len(items), _MOST_ITEMS) if len(items) > _MOST_ITEMS else ()
@@ -73,10 +77,48 @@ class Index:
         grid = scale, cells - 1, _axis(xs, scale, cells), _axis(ys, scale, cells), xs, ys, members, _bits()
         return _grids.setdefault(id(self.items), grid)
 
+    @cached_property
+    def by_id(self) -> dict[Any, Any] | None:
+        """The first item of each `identity`; none if one of those is a list or a record."""
+        try:
+            return {identity(item): item for item in reversed(self.items)}
+        except TypeError:
+            return None
+
 
 _indexes: WeakValueDictionary[int, Index] = WeakValueDictionary()
 _grids: dict[int, _Grid] = {}
-"""Both are by the `id` of a list."""
+_scans: dict[int, tuple[int, list[Any]]] = {}
+"""All are by the `id` of a list. A count of scans holds its list, so that no other gets that `id`."""
+_held: deque[Index] = deque(maxlen=_MOST_HELD)
+
+
+def _index_for(items: list[Any]) -> Index | None:
+    """If it gives none, a scan is counted."""
+    if (index := _indexes.get(id(items))) or len(items) < _LONG or type(items) is not list:
+        return index
+    if (scans := _scans.pop(id(items), (0,))[0]) == _OFTEN:
+        _held.append(index := Index(items))
+    else:
+        if len(_scans) >= _MOST_COUNTED:
+            _scans.clear()
+        _scans[id(items)] = scans + 1, items
+    return index
+
+
+def identity(item: Any) -> Any:
+    return item.get("id", item) if isinstance(item, dict) else item
+
+
+def find_again(items: Any, item: Any) -> list[Any] | None:
+    """A list of the first of a list's items, or of a table's keys, that has the same `identity`."""
+    wanted = identity(item)
+    if len(items) >= _LONG and (index := _index_for(items)) and (by_id := index.by_id):
+        return [by_id[wanted]] if type(wanted) not in (list, dict) and wanted in by_id else None
+    for other in items:
+        if (other.get("id", other) if type(other) is dict else other) == wanted:  # `identity`, without a call
+            return [other]
+    return None
 
 
 def _scanned(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
@@ -84,7 +126,7 @@ def _scanned(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
 
 
 def _without_grid(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
-    if len(items) >= _FEWEST_ITEMS and (index := _indexes.get(id(items))):
+    if len(items) >= _FEWEST_ITEMS and (index := _index_for(items)):
         if index.parts:
             return [item for part in index.parts for item in near(part.items, x, y, radius)]
         if index.grid:
