@@ -180,8 +180,14 @@ class TeamMemory(Memory):
 
 
 def with_new_entries(value: Any, old_start: Any, new_start: Any) -> Any:
-    """A table's value, with the entries that an edit has added to its starting value."""
+    """A table's value, with the entries that an edit has added to its starting value; itself if there are none."""
     if not all(isinstance(one, dict) for one in (value, old_start, new_start)):
         return value
-    added = {key: item for key, item in new_start.items() if key not in old_start and key not in value}
-    return {key: with_new_entries(item, old_start.get(key), new_start.get(key)) for key, item in value.items()} | added
+    changed = {}
+    for key, start in new_start.items():
+        if key not in value:
+            if key not in old_start:
+                changed[key] = start
+        elif (item := with_new_entries(value[key], old_start.get(key), start)) is not value[key]:
+            changed[key] = item
+    return value | changed if changed else value

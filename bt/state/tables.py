@@ -29,7 +29,12 @@ class Edited(Struct, gc=False):
     count: int
 
     def table(self) -> Table:
-        return apply_writes(self.base.copy(), self.writes[: self.count])
+        table, writes = self.base.copy(), self.writes[: self.count]
+        try:
+            table.update(writes)  # type: ignore[arg-type]
+        except ValueError:  # one is a removal
+            return apply_writes(table, writes)
+        return table
 
 
 class Pending(Mapping[Any, Any]):

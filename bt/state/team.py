@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from bt.errors import Error, SaveError
 from bt.language.declarations import Variable
-from bt.language.types import ANY, Type
+from bt.language.types import Type, join
 from bt.language.values import Misfit, convert
 from bt.state.claims import Claims
 from bt.state.mailboxes import AgentId as AgentId
@@ -21,6 +21,9 @@ from bt.state.saves import exact, pack, seal, unpack, unseal
 from bt.state.tables import Values
 from bt.state.team_view import TeamView
 from bt.state.tracked import Views
+
+_RESTORED = Type("any")
+"""The type of a key that has come from a save, until a tree declares it."""
 
 
 class _Saved(Struct, omit_defaults=True, rename={"messages": "letters"}):
@@ -46,6 +49,7 @@ class Team:
         "_mailboxes",
         "_starts",
         "_types",
+        "_written_as",
         "acting",
         "claim_table",
         "forgotten",
@@ -62,6 +66,8 @@ class Team:
         self.spare_tables: dict[str, Any] = {}
         self.view: TeamView | None = None
         self._types: dict[str, Type] = {}
+        self._written_as: dict[str, Type] = {}
+        """For each key, a type that holds whatever any of its trees may write."""
         self._starts: dict[str, Any] = {}
         self._mailboxes: Mailboxes | None = None
         self.claim_table = Claims()
@@ -146,31 +152,37 @@ class Team:
         for name, value in (self._starts | values).items():
             self.values.store(name, value)
         self._starts, self.claim_table, self._mailboxes = self._starts | starts, claims, mailboxes
-        self._types, self.forgotten = dict.fromkeys(self.values, ANY), {}
+        self._types, self._written_as, self.forgotten = dict.fromkeys(self.values, _RESTORED), {}, {}
         self.members.leave_behind()
         return self
 
     def declare(self, variables: Mapping[str, Variable], *, edited: bool = False) -> None:
         """Take up a tree's `team` section. Values already here stay, unless an `edited` tree cannot use them."""
         for name, variable in variables.items():
-            if (known := self._types.get(name)) is variable.type and not edited:
-                continue
-            start = self._starts.get(name, variable.value)
-            value = with_new_entries(self.values.snapshot().get(name, start), start, variable.value)
-            if misfit := _misfit(value, variable):
-                if known is not ANY and not edited:  # another tree is using it as it is
-                    raise Error(misfit)
-                self.forgotten[name] = value
-                value = start = variable.value
-                self.members.unsettle()
+            if self._types.get(name) is not variable.type or edited:
+                with self.lock:
+                    self._declare(name, variable, edited)
+
+    def _declare(self, name: str, variable: Variable, edited: bool) -> None:
+        """It goes through a value only if it must, as every agent that is made, reloaded or restored comes here."""
+        known, start = self._types.get(name), self._starts.get(name, variable.value)
+        value = with_new_entries(self.values.get(name, start), start, variable.value)
+        written = self._written_as.get(name)
+        if not (written and variable.type.accepts(written, surely=True)) and (misfit := _misfit(value, variable)):
+            if known is not _RESTORED and not edited:  # another tree is using it as it is
+                raise Error(misfit)
+            self.forgotten[name] = value
+            value = start = variable.value
+            self.members.unsettle()
+        if name not in self.values or value is not self.values[name]:
             self.values.store(name, value)
-            self._types[name] = variable.type
-            self._starts[name] = with_new_entries(start, start, variable.value)
+        self._written_as[name] = join([written or variable.type, variable.type])
+        self._types[name], self._starts[name] = variable.type, with_new_entries(start, start, variable.value)
 
     def redeclare(self, variables: Mapping[str, Variable]) -> None:
         """Make sure that a tree can still use team memory, after a restore or another tree's edit."""
         for name, variable in variables.items():
-            if self._types[name] is ANY and name not in self.forgotten:
+            if self._types[name] is _RESTORED and name not in self.forgotten:
                 self.declare({name: variable})
             elif name in self.forgotten and (misfit := _misfit(self.values[name], variable)):
                 raise Error(f"{misfit}; an edited tree has changed its type, so this one must follow")

@@ -160,3 +160,40 @@ def test_an_agent_that_is_closed_and_restored_goes_on_under_its_name(load, tmp_p
         agent.tick()
     [life] = bt.Recording(tmp_path / "game.btr").agents.values()
     assert [tick.plan.commands[0].id for tick in life.replay()] == [1, 2, 3, 4] and not life.closed
+
+
+@pytest.mark.parametrize("how", ["made", "reloaded", "restored"])
+def test_an_agent_that_joins_makes_no_copy_of_a_team_table(load, how):
+    trees, side = [load("team: {seen: {}}\nroot: {set: {'seen[agent]': now}}") for _ in range(2)], bt.Team()
+    agents = [trees[0].agent(n, side) for n in range(40)]
+    side.blackboard["seen"] = dict.fromkeys(range(5000), 0)
+    saves = [agent.save() for agent in agents]
+    with memory_held() as held:
+        for n, tree in enumerate(trees * 20):
+            if how == "reloaded":
+                agents[n].reload(tree)
+            else:
+                agents[n] = tree.agent(n, side) if how == "made" else tree.restore(saves[n], side)
+            agents[n].tick(now=1)
+        assert held() < 40 * 40_000
+    assert sum(side.blackboard["seen"].values()) == 40
+
+
+@pytest.mark.parametrize("start", ["none", "word"])
+def test_a_tree_that_cannot_use_team_memory_is_refused_and_nothing_is_lost(load, start):
+    side, counter = bt.Team(), load("team: {aim: 0}\nroot: {check: aim > 0}")
+    writer = load(f"team: {{aim: {start}}}\nroot: {{set: {{aim: \"'north'\"}}}}").agent("writer", side)
+    writer.tick()
+    with pytest.raises(bt.Error, match="the team's 'aim' should be number or none, but is the text 'north'"):
+        counter.agent("counter", side)
+    assert side.blackboard == {"aim": "north"}
+
+
+def test_a_reload_notices_what_a_tree_of_a_wider_type_has_written_since(load):
+    side, loose = bt.Team(), load("team: {aim: none}\nroot: {set: {aim: \"'north'\"}}")
+    first, second = (loose.agent(n, side) for n in range(2))
+    strict = load("team: {aim: 0}\nroot: {check: aim >= 0}")
+    assert not first.reload(strict)
+    second.tick()
+    assert second.reload(strict).forgotten == ["team aim"]
+    assert first.tick().status.name == "SUCCESS"
