@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from math import inf
+from heapq import heappop, heappush
+from itertools import count, islice
+from math import inf, nextafter
 from typing import Any, NewType
 from weakref import ref
 
@@ -14,6 +15,8 @@ Holders = tuple[AgentId, ...]
 _MOST_NAMED = 8
 _ROUNDING = 1e-3  # more than a clock of floats is ever early by
 _HASHABLE = frozenset({int, str})
+_arrivals = count()
+_Place = tuple[Hashable, AgentId]
 
 
 @dataclass(slots=True)
@@ -43,14 +46,16 @@ _NOBODY = _Holds()
 
 
 class Claims:
-    __slots__ = ("_held", "_holds", "_lingering", "_queues", "next_lapse")
+    __slots__ = ("_due", "_held", "_holds", "_lingering", "_queues", "next_lapse")
 
     def __init__(self) -> None:
         self._holds: dict[Hashable, _Holds] = {}
         self._held: dict[AgentId, set[Hashable]] = {}
         self._queues: dict[Hashable, dict[AgentId, int]] = {}
-        self._lingering: dict[tuple[Hashable, AgentId], tuple[float, float]] = {}
+        self._lingering: dict[_Place, tuple[float, float]] = {}
         """The places that stay taken after their nodes have ended: from when, and for how long."""
+        self._due: list[tuple[float, int, _Place]] = []
+        """A heap of the times at which they lapse. An entry may outlive its place."""
         self.next_lapse = inf
         """None of those lapses before this time."""
 
@@ -109,18 +114,28 @@ class Claims:
         if hold := self._holds.get(key := hashable(key), _NOBODY).get(who):
             hold.count = running
             self._lingering[key, who] = max((start, duration), self._lingering.get((key, who), (-inf, 0)), key=sum)
+            heappush(self._due, (start + duration, next(_arrivals), (key, who)))
             self.next_lapse = min(self.next_lapse, start + duration - _ROUNDING)
+            if len(self._due) > 2 * len(self._lingering) + 64:
+                self._due = sorted((sum(timer), next(_arrivals), place) for place, timer in self._lingering.items())
 
     def lingering(self) -> list[tuple[AgentId, Hashable, float, float, int]]:
         """What `linger` must be given to bring them all back."""
         return [(who, key, *timer, self._holds[key][who].count) for (key, who), timer in self._lingering.items()]
 
     def lapse(self, now: float, is_over: Callable[[float, float, float], bool]) -> None:
-        for key, who in [place for place, timer in self._lingering.items() if is_over(now, *timer)]:
-            del self._lingering[key, who]
-            if not self._holds[key][who].count:
-                self._free(who, key)
-        self.next_lapse = min(map(sum, self._lingering.values()), default=inf) - _ROUNDING
+        due, not_yet = self._due, []
+        while due and now >= due[0][0] - _ROUNDING:
+            end, _, (key, who) = entry = heappop(due)
+            if (timer := self._lingering.get((key, who))) and is_over(now, *timer):
+                del self._lingering[key, who]
+                if not self._holds[key][who].count:
+                    self._free(who, key)
+            elif timer and sum(timer) == end:
+                not_yet.append(entry)
+        for entry in not_yet:
+            heappush(due, entry)
+        self.next_lapse = max(due[0][0] - _ROUNDING, nextafter(now, inf)) if due else inf
 
     def disown(self, who: AgentId) -> None:
         """Leave the agent's places reserved, for the one being restored under its id to claim again."""

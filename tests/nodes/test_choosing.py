@@ -1,6 +1,7 @@
 """`lowest`, `keep`, `avoid`, `claim` and `hold` on a pick, and `where` on `obey`."""
 
 import json
+import random
 
 import pytest
 
@@ -165,3 +166,20 @@ def test_a_hold_that_has_not_begun_outlasts_a_save(tree):
     for now, claims in ((12, {"a": ["w"]}), (14, {})):
         agent.tick(jobs(), now)
         assert agent.team.claims == claims
+
+
+@pytest.mark.parametrize("step", [1, 0.0004])
+def test_many_holds_each_lapse_at_their_own_time(load, step):
+    draw, team, until = random.Random(1), bt.Team(), {}
+    tree = load("inputs: {key: int, span: number}\nroot: {claim: key, limit: 9, hold: span, command: go}")
+    agents = [tree.agent(n, team) for n in range(4)]
+    for frame in range(600):
+        agent, key, frames = draw.choice(agents), draw.randrange(3), draw.choice([1, 2, 5, 9, 400])
+        agent.tick({"key": key, "span": frames * step}, frame * step)
+        until[key, agent.id] = max(until.get((key, agent.id), 0), frame + frames)
+        if draw.random() < 0.02:
+            agent.close()
+            agents[agent.id] = tree.agent(agent.id, team)
+            until = {place: end for place, end in until.items() if place[1] != agent.id}
+        held = {(key, who) for key, holders in team.claims.items() for who in holders}
+        assert held == {place for place, end in until.items() if end > frame}
