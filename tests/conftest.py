@@ -49,11 +49,11 @@ def play(load):
 
 @contextlib.contextmanager
 def memory_held():
-    """Gives a function: the bytes that were taken inside this block and are still held."""
+    """Gives a function: the bytes that were taken inside this block and are still held, or their peak."""
 
-    def held():
+    def held(peak=False):
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return tracemalloc.get_traced_memory()[peak]
 
     gc.collect()  # which also empties Python's free lists, so that what ran before does not change the count
     tracemalloc.start()

@@ -17,6 +17,7 @@ from bt.plan import Command
 from bt.state.agent_state import AgentState
 from bt.state.changes import Change, Path, entry, with_entry
 from bt.state.memory import Memory
+from bt.state.tables import TABLES, Pending
 from bt.state.team import AgentId
 from bt.state.tracked import Tracked, Views
 
@@ -61,12 +62,16 @@ class ActingAgent:
 
     def write(self, home: str, name: str, value: Any, path: Path, relative: bool | None) -> None:
         if self.effects is not None:
-            whole, relative = self.read(home, name), (name, *path) in self.reads if relative is None else relative
-            change, unwinding = Change(path, entry(whole, path), value, relative), id(sys.exception()) != self.handled
+            old, relative = self.read(home, name), (name, *path) in self.reads if relative is None else relative
+            if home == "team" and not path:
+                old = self._team_values.keep(name, old)
+            elif home == "team" and type(old) in TABLES and not (name in self.values and type(old) is Pending):
+                old = Pending.over(old)
+            change, unwinding = Change(path, entry(old, path), value, relative), id(sys.exception()) != self.handled
             self.writes.append(Write(self.run, name, self.types[home][name], change, unwinding))
             if self.taken and (paths := self.taken(name)) and (value := yielding(change, paths)) == change.before:
                 return
-            self.values[name] = with_entry(whole, path, value)
+            self.values[name] = with_entry(old, path, value)
         self.do(("remove", name, home, *path) if value is MISSING else (home, name, value, *path))
 
     def do(self, effect: Effect) -> None:
@@ -93,6 +98,9 @@ class ActionMemory(Memory):
 
     def peek(self, key: str) -> Any:
         return self._acting.read(self._home, key)
+
+    def _team(self) -> Any:
+        return self._acting.agent().team if self._home == "team" and self._acting.effects is not None else None
 
     def saw(self, holder: Tracked | None, *path: Any) -> None:
         self._acting.reads.add(path if holder is None else holder._path() + path)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from bt.language.types import Type
 from bt.language.values import Misfit, convert
 from bt.state.changes import Change, with_entry
+from bt.state.tables import whole
 
 
 class Write(NamedTuple):
@@ -52,7 +53,7 @@ class Journal:
 def _redone(writes: Iterable[Write], read: Callable[[str], Any]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for _, name, kind, change, _ in writes:
-        value = values[name] if name in values else read(name)
+        value = values[name] if name in values else whole(read(name))
         try:
             values[name] = convert(change.onto(value), kind)
         except Misfit:  # a difference took a number out of its range

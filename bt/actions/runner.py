@@ -27,6 +27,7 @@ from bt.lowering.takeover import taken
 from bt.plan import Command, cancel
 from bt.state.agent_state import AgentState
 from bt.state.changes import entry, path_name, with_entry
+from bt.state.tables import Pending
 from bt.state.tracked import settle
 
 _RUNNING = STATUSES.index(Status.RUNNING)
@@ -281,7 +282,9 @@ def apply(
             agent.writes += [(job.node, (name, *path)) for path in value]
         elif rest:  # one entry, by its path
             home, value = (value, MISSING) if verb == "remove" else (verb, value)
-            index, path = job.slots[home][name].index, tuple(rest)
+            index, path = (slot := job.slots[home][name]).index, tuple(rest)
+            if slot in job.memory.edited_in_place and type(agent.kept[index]) is dict:
+                agent.kept[index] = Pending(agent.kept[index])
             old, new = (None if one is MISSING else one for one in (entry(agent.kept[index], path), value))
             agent.note(Wrote(home, path_name((name, *path)), old, new))
             agent.kept[index] = with_entry(agent.kept[index], path, value)

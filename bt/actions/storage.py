@@ -13,6 +13,7 @@ from bt.actions.redirect import Tables, end_redirect, redirect
 from bt.language.values import MISSING, convert
 from bt.state.changes import Path
 from bt.state.memory import Memory
+from bt.state.tables import whole
 from bt.state.tracked import Tracked, TrackedTable, Views, settle
 
 _MEMORY = "blackboard", "team"
@@ -114,7 +115,7 @@ class Storage(MutableMapping[str, Any]):
         if used or namespace.own:
             shown = namespace.own.copy()
             for key, home in used.items():
-                shown[key] = rebuilt(self._memory[home].peek(key[1:]), dict)
+                shown[key] = rebuilt(whole(self._memory[home].peek(key[1:])), dict)
             namespace.show(shown)
 
     def __contains__(self, key: Any) -> bool:
@@ -205,7 +206,7 @@ class Storage(MutableMapping[str, Any]):
         memory[name], self._used[f"/{name}"] = value, home
         self._namespace.assigned.pop(name, None)
         if isinstance(value, (list, dict)) and not isinstance(value, Tracked):
-            self._namespace.assigned[name] = value, rebuilt(value, dict), rebuilt(memory.peek(name), dict)
+            self._namespace.assigned[name] = value, rebuilt(value, dict), rebuilt(whole(memory.peek(name)), dict)
 
     def _write_back(self, name: str) -> None:
         """In py_trees, a key follows the Behaviour's own list or table until something else is written to it."""
@@ -213,5 +214,5 @@ class Storage(MutableMapping[str, Any]):
         if value != copy:
             del self._namespace.assigned[name]
             home = self._home(f"/{name}")
-            if home in _MEMORY and self._saved is None and self._memory[home].stored(name) == stored:
+            if home in _MEMORY and self._saved is None and whole(self._memory[home].stored(name)) == stored:
                 self._write(home, name, value)

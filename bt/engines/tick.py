@@ -9,7 +9,6 @@ from bt.lowering.code import STATUSES, block, lines
 from bt.lowering.program import Program
 from bt.lowering.syntax import Code, Compiler
 from bt.plan import Command, Plan
-from bt.state.agent_state import AgentState
 from bt.state.encoding import gist
 from bt.state.tracked import settle
 
@@ -115,15 +114,10 @@ class _TeamMemory:
         code, program, variables = [], self._program, self._program.definition.declarations.variables
         large = [slot for slot in program.team.values() if not variables[slot.name].type.scalar]
         for slot, was, key in self._written:
-            keys = f"{program.constant(_entries_written)}($agent, {key})" if program.logs_writes else "()"
-            store = f"shared.store({key}, {slot}, {keys})" if slot in large else f"shared[{key}] = {slot}"
+            store = f"shared.store({key}, {slot})" if slot in large else f"shared[{key}] = {slot}"
             code.append(f"if {slot} is not {was}: {store}")
         # Agents must not each keep a version of a large table until their next ticks.
         return lines(*code, *(f"{slot} = None" for slot in large if slot in program.used))
-
-
-def _entries_written(agent: AgentState, name: str) -> list[Any]:
-    return [path[1] for _, path in agent.writes if path[:1] == (name,) and path[1:]]
 
 
 def _planning(program: Program) -> str:

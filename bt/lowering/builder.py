@@ -80,9 +80,9 @@ class Builder:
                 slots[name] = Slot(len(self.program.kept), True, None, name, variable.value)
                 self.program.kept.append(slots[name])
                 self._emitter.homes[variable] = f"{slots[name]}"
-                if home == "team" and variable.type.form != "table":
+                if home == "team" and variable.type.form not in ("table", "any"):
                     self._emitter.shareable.add(variable)
-                elif home == "team" and not (traced or self.program.logs_writes):
+                elif home == "team" and not traced:
                     self.program.edited_in_place.add(slots[name])
                     self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
         if traced or self.program.has_own_parts:
@@ -182,7 +182,8 @@ class Builder:
     @property
     def memory(self) -> MemoryLayout:
         self.program.written.update(self.program.team.values())
-        return MemoryLayout(self.program.definition.declarations, self.program.blackboard, self.program.team)
+        program = self.program
+        return MemoryLayout(program.definition.declarations, program.blackboard, program.team, program.edited_in_place)
 
     @property
     def shape_of(self) -> Callable[[Node], Shape]:
@@ -256,7 +257,7 @@ class Builder:
         return self._reading(term, key, self._emitter.stored(term), False)
 
     def test(self, term: Term, key: str = "") -> str:
-        return self._reading(term, key, self._emitter.emit(term), True)
+        return self._reading(term, key, self._emitter.emit(term, borrowed=True), True)
 
     def items(self, term: Term) -> str:
         """Code for a list or table that is only gone through, and not kept."""

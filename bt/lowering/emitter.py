@@ -218,17 +218,18 @@ class Emitter:
         return f"(-{self.emit(term.args[0])})"
 
     def _not(self, term: Term) -> str:
-        return f"(not {self.emit(term.args[0])})"
+        return f"(not {self.emit(term.args[0], borrowed=True)})"
 
     def _and(self, term: Term) -> str:
-        code = "(" + f" {term.op} ".join(map(self.emit, term.args)) + ")"
-        mixed = term.type.form == "bool" and any(part.type.form != "bool" or part.type.optional for part in term.args)
+        is_test = term.type.form == "bool"
+        code = "(" + f" {term.op} ".join(self.emit(one, borrowed=is_test) for one in term.args) + ")"
+        mixed = is_test and any(part.type.form != "bool" or part.type.optional for part in term.args)
         return f"(not not {code})" if mixed else code
 
     _or = _and
 
     def _if(self, term: Term) -> str:
-        test, yes, no = map(self.emit, term.args)
+        test, yes, no = (self.emit(one, borrowed=one is term.args[0]) for one in term.args)
         return f"({yes} if {test} else {no})"
 
     def _compare(self, term: Term) -> str:
@@ -238,10 +239,12 @@ class Emitter:
                 self._durations[one] = other
         if len(others) == 1 and is_float(first) and type(whole := others[0].fixed) is int and abs(whole) < 2**53:
             return f"({self.emit(first)} {term.value[0]} {self._seen_as_float(others[0], whole)})"
+        borrowed = term.value[0] in ("==", "!=") and len(others) == 1
         pairs = (
-            f"{op} {self._counted(other, borrowed='in' in op)}" for op, other in zip(term.value, others, strict=True)
+            f"{op} {self._counted(other, borrowed=borrowed or 'in' in op)}"
+            for op, other in zip(term.value, others, strict=True)
         )
-        return f"({self.emit(first)} {' '.join(pairs)})"
+        return f"({self.emit(first, borrowed=borrowed)} {' '.join(pairs)})"
 
     def _seen_as_float(self, term: Term, whole: int) -> str:
         """Python compares two floats several times as fast as a float and a whole number."""

@@ -17,6 +17,7 @@ class MemoryLayout(NamedTuple):
     declarations: Declarations
     blackboard: dict[str, Slot]
     team: dict[str, Slot]
+    edited_in_place: set[Slot]
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from bt.language.definition import Node
 from bt.lowering.shapes import Loop, OneAtATime, Sequence, Shape, Wrapper
 from bt.state.agent_state import AgentState
 from bt.state.changes import Change, Path, entry, with_entry
+from bt.state.tables import whole
 
 
 def taken(agent: AgentState, shape_of: Callable[[Node], Shape], halted: Node, name: str) -> list[Path]:
@@ -49,4 +50,4 @@ def yielding(change: Change, paths: list[Path]) -> Any:
 
 def assigned(agent: AgentState, shape_of: Callable[[Node], Shape], halted: Node, name: str, change: Change) -> Any:
     """What a plain assignment by the node's `finally` leaves at its path."""
-    return yielding(change, taken(agent, shape_of, halted, name))
+    return yielding(change._replace(before=whole(change.before)), taken(agent, shape_of, halted, name))

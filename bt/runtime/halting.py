@@ -15,6 +15,7 @@ from bt.replay.page import Fault, Page
 from bt.runtime.compiled import CompiledTree
 from bt.state.agent_state import AgentState
 from bt.state.mailboxes import Message
+from bt.state.tables import whole
 
 
 def halt_running(
@@ -74,7 +75,7 @@ def abort(
     earlier = list(issued)
     spared = [one for n, one in enumerate(issued) if n < agent.clean_up_commands or one in agent.from_finally]
     halt_running(agent, tree, issued, cancelled, failed=True, standing=standing)
-    changed = {name: value for name, value in _memory(tree, kept).items() if value is not before[name]}
+    changed = {name: whole(value) for name, value in _memory(tree, kept).items() if value is not before[name]}
     clean_up_commands = [*owed, *(one for one in spared if one not in owed)]
     clean_up_commands += [command for command in issued if command not in earlier]
     agent.latest = plan = Plan(Status.FAILURE, (), tuple(cancelled))

@@ -1,8 +1,9 @@
-"""A change to plain data, and making it again on a value that has moved on. Nothing is changed in place."""
+"""A change to plain data, and making it again on a value that has moved on. Only a `Pending` changes in place."""
 
 from typing import Any, NamedTuple
 
 from bt.language.values import MISSING
+from bt.state.tables import TABLES, Pending
 from bt.text import brief
 
 Path = tuple[Any, ...]
@@ -34,7 +35,7 @@ class Change(NamedTuple):
 def entry(value: Any, path: Path) -> Any:
     """What the path leads to, or `MISSING`."""
     for key in path:
-        if isinstance(value, dict):
+        if type(value) in TABLES:
             value = value.get(key, MISSING)
         else:
             value = value[key] if _has_position(value, key) else MISSING
@@ -45,9 +46,9 @@ def with_entry(value: Any, path: Path, new: Any) -> Any:
     """A copy with that entry replaced, or removed if `new` is `MISSING`. A path that leads nowhere changes nothing."""
     if not path:
         return new
-    if not (isinstance(value, dict) or _has_position(value, path[0])):
+    if not (type(value) in TABLES or _has_position(value, path[0])):
         return value
-    copy = value.copy()
+    copy = value if type(value) is Pending else value.copy()
     copy[path[0]] = item = with_entry(entry(value, path[:1]), path[1:], new)
     if item is MISSING:
         del copy[path[0]]

@@ -10,7 +10,7 @@ from bt.hints import suggest
 from bt.language.types import ANY, Type
 from bt.language.values import MISSING, Misfit, convert, convert_key
 from bt.state.changes import Path, path_name, with_entry
-from bt.state.tables import Edited
+from bt.state.tables import TABLES, Edited, Pending, whole
 from bt.state.tracked import Tracked, TrackedTable, Views, detach, is_edited, settle, tracked
 from bt.text import brief
 
@@ -38,10 +38,29 @@ class Memory(MutableMapping[str, Any]):
 
     def __getitem__(self, key: str) -> Any:
         self._type(key)
-        if not isinstance(value := self.stored(key), (list, dict)):
-            return value
         with self.lock:
-            return tracked(self, None, key, self.peek(key))
+            if type(value := Memory.stored(self, key)) in TABLES and (team := self._team()):
+                return self._team_table(team, key, value)
+            return tracked(self, None, key, value)
+
+    def _team(self) -> Any:
+        """The team whose memory this is, if any."""
+
+    def _team_table(self, team: Any, key: str, value: Any) -> Any:
+        """A table is handed out as a shallow copy. The last is used again if the game has let go of it."""
+        pending = Pending.over(value)
+        if pending.table is not team.values.get(key):
+            return tracked(self, None, key, value)
+        now = team.values.edited.get(key) or Edited(pending.table, [], 0)
+        view, then = team.spare_tables.pop(key, (None, None))
+        unshared = object()
+        is_spare = type(view) is self.table and getrefcount(view) == getrefcount(unshared)
+        writes = now.writes_since(then) if is_spare else None
+        if writes is None or not view.catch_up(self, value, writes + pending.writes()):
+            del view  # so that `tracked` finds it only if the game holds it
+            view = tracked(self, None, key, value)
+        team.spare_tables[key], view._ahead = (view, now), pending
+        return view
 
     def __setitem__(self, key: str, value: Any) -> None:
         if self.views:
@@ -130,11 +149,11 @@ class TeamMemory(Memory):
     notes_reads = True
 
     def __init__(self, team: Any, types: Mapping[str, Type]) -> None:
-        self._team, self._types, self.views, self.lock = team, types, team.views, team.lock
+        self._owner, self._types, self.views, self.lock = team, types, team.views, team.lock
         self._values = team.values
 
     def _ticking(self, key: str) -> Memory | None:
-        memory = self._team.acting and self._team.acting.memory("team")
+        memory = self._owner.acting and self._owner.acting.memory("team")
         return memory if memory and key in memory else None
 
     def peek(self, key: str) -> Any:
@@ -145,33 +164,19 @@ class TeamMemory(Memory):
         with self.lock:
             return self._values.keep(key, super().stored(key))
 
-    def __getitem__(self, key: str) -> Any:
-        """A table is handed out as a shallow copy. The last is used again if the game has let go of it."""
-        with self.lock:
-            self._type(key)
-            if type(value := Memory.stored(self, key)) is not dict or self._team.acting:
-                return tracked(self, None, key, value)
-            now = self._values.edited.get(key) or Edited(value, [], 0)
-            view, then = self._team.spare_tables.pop(key, (None, None))
-            unshared = object()
-            if then and then.base is now.base and getrefcount(view) == getrefcount(unshared):
-                view.catch_up(self, value, now.writes[then.count : now.count])
-            else:
-                del view  # so that `tracked` finds it only if the game holds it
-                view = tracked(self, None, key, value)
-            self._team.spare_tables[key] = view, now
-            return view
+    def _team(self) -> Any:
+        return self._owner
 
     def saw(self, holder: Tracked | None, *path: Any) -> None:
-        if self._team.acting:
+        if self._owner.acting:
             with self.lock:  # it may be another thread's action
-                if acting := self._team.acting:
+                if acting := self._owner.acting:
                     acting.memory("team").saw(holder, *path)
 
     def store(self, key: str, value: Any, path: Path = (), relative: bool | None = None) -> None:
         with self.lock:
             if memory := self._ticking(key):
-                memory.store(key, value, path, relative)
+                memory.store(key, whole(value), path, relative)
             elif path and type(table := self._values[key]) is dict:
                 item = with_entry(table.get(path[0]), path[1:], value)
                 self._values.write(key, [path[:1] if item is MISSING else (path[0], item)])

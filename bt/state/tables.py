@@ -1,7 +1,6 @@
 """Team tables whose entries are written one at a time, at the cost of the entry."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import is_
 from typing import Any
 
 from msgspec import Struct
@@ -36,29 +35,61 @@ class Edited(Struct, gc=False):
             return apply_writes(table, writes)
         return table
 
+    def writes_since(self, earlier: "Edited") -> list[Write] | None:
+        """None if that is no earlier moment of this table."""
+        is_earlier = earlier.base is self.base and (earlier.writes is self.writes or not earlier.count)
+        return self.writes[earlier.count : self.count] if is_earlier else None
+
 
 class Pending(Mapping[Any, Any]):
-    """A table as a tick has it, with the entries that it has written and the team has yet to take."""
+    """A table as a tick has it, with the writes that the team has yet to take. Its holder changes it in place."""
 
-    __slots__ = ("entries", "table")
+    __slots__ = ("entries", "removed", "table")
 
     def __init__(self, table: Table) -> None:
-        self.table, self.entries = table, Table()
+        self.table = table
+        self.entries: Table = {}
+        self.removed: Table = {}
+        """Its keys were removed before any of the `entries` were written."""
+
+    @staticmethod
+    def over(table: "Table | Pending") -> "Pending":
+        """One that can be written without changing the table."""
+        if not isinstance(table, Pending):
+            return Pending(table)
+        copy = Pending(table.table)
+        copy.entries, copy.removed = table.entries.copy(), table.removed.copy()
+        return copy
 
     def __getitem__(self, key: Any) -> Any:
-        return self.entries[key] if key in self.entries else self.table[key]
+        return (self.entries if key in self.entries or key in self.removed else self.table)[key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.entries[key] = value
+
+    def __delitem__(self, key: Any) -> None:
+        self.entries.pop(key, None)
+        self.removed[key] = None
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.whole())
 
     def __len__(self) -> int:
-        return len(self.table) + sum(key not in self.table for key in self.entries)
+        return len(self.table) + sum((key in self.entries) - (key in self.table) for key in self.entries | self.removed)
 
     def whole(self) -> Table:
-        return self.table | self.entries
+        return apply_writes(self.table.copy(), self.writes())
+
+    def writes(self) -> list[Write]:
+        return [*zip(self.removed), *self.entries.items()] if self.removed else [*self.entries.items()]
+
+
+TABLES = frozenset({dict, Pending})
+
+
+def whole(value: Any) -> Any:
+    """The value, with a plain table in place of a `Pending`."""
+    return value.whole() if type(value) is Pending else value
 
 
 class Values(dict[str, Any]):
@@ -77,7 +108,7 @@ class Values(dict[str, Any]):
     def keep(self, name: str, value: Any) -> Any:
         """What the key holds, or a tick's copy of that, as a value that will not change."""
         if type(value) is Pending:
-            return value.whole()
+            return whole(value)
         self._private.discard(name)
         return value
 
@@ -85,13 +116,9 @@ class Values(dict[str, Any]):
         self._private.clear()
         return dict(self)
 
-    def store(self, name: str, value: Any, keys: Sequence[Any] = ()) -> None:
-        """Given the `keys` in which a table is thought to differ from the last, the record keeps only those."""
-        old = self.get(name)
-        if type(value) is Pending and value.table is old:
-            self.write(name, [*value.entries.items()])
-        elif keys and (writes := _writes_between(old, value, keys)):
-            self.write(name, writes)
+    def store(self, name: str, value: Any) -> None:
+        if type(value) is Pending and value.table is self.get(name):
+            self.write(name, value.writes())
         else:
             self[name] = self.keep(name, value)
             self._private.discard(name)
@@ -108,12 +135,3 @@ class Values(dict[str, Any]):
         apply_writes(self[name], writes)
         last.writes += writes
         self.edited[name] = Edited(last.base, last.writes, last.count + len(writes))
-
-
-def _writes_between(old: Any, new: Any, keys: Sequence[Any]) -> list[Write]:
-    """Writes to those keys that turn one table into the other, order and all; none if there are no such."""
-    if type(old) is not dict or type(new) is not dict:
-        return []
-    writes: list[Write] = [(key, new[key]) if key in new else (key,) for key in keys]
-    table = apply_writes(old.copy(), writes)
-    return writes if list(table) == list(new) and all(map(is_, table.values(), new.values())) else []

@@ -12,12 +12,12 @@ from weakref import ref
 from bt.errors import Error
 from bt.language.values import MISSING, convert
 from bt.state.changes import Path, entry, path_name, with_entry
-from bt.state.tables import apply_writes
+from bt.state.tables import TABLES, Pending, Write, apply_writes, whole
 
 Memory = Any  # its module imports this one
 Views = dict[Any, Any]
 """Weak references to what an agent, a team or an action has handed out: by key, and each list also by its id."""
-_CONTAINERS = {list, dict}
+_CONTAINERS = {list, *TABLES}
 
 
 class Tracked:
@@ -40,6 +40,9 @@ class Tracked:
     def _show(self, value: Any) -> None:
         raise NotImplementedError
 
+    def _can_show(self, value: Any) -> bool:
+        return type(value) in TABLES if isinstance(self, dict) else type(value) is list
+
     def _path(self) -> Path:
         return (self._key,) if self._parent is None else (*self._parent._path(), self._key)
 
@@ -56,14 +59,14 @@ class Tracked:
     def _latest(self) -> Any:
         """What an edit is made on."""
         self._memory.settle()
-        if type(value := self._stored()) is not type(self._base):
+        if not self._can_show(value := self._stored()):
             raise self._stale()
         return value
 
     def _follow(self) -> None:
         if self._edited:
             with self._memory.lock:
-                if type(value := self._stored()) is type(self._base):
+                if self._can_show(value := self._stored()):
                     self._show(value)
 
     def _store(self, path: Path, value: Any, relative: bool | None = None) -> None:
@@ -76,9 +79,9 @@ class Tracked:
             self._parent._store((self._key, *path), value, relative)
             new = entry(self._parent._base, (self._key,))
         self._edited = True
-        if path and isinstance(self, dict):
+        if path and isinstance(self, TrackedTable):
             self._base = new
-            _copy_entry(self, new, path[0])
+            self._show_entry(path[0], entry(new, path[:1]))
         else:
             self._show(new)
 
@@ -93,27 +96,45 @@ class Tracked:
         return convert(dict(dict.items(self)) if isinstance(self, dict) else self._base)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return type(self._base), (Tracked.copy(self),)
+        return dict if isinstance(self, dict) else list, (Tracked.copy(self),)
 
 
 class TrackedTable(Tracked, dict[Any, Any]):
     """`_children` also has the keys of the single values that were read."""
 
-    def _show(self, value: Any) -> None:
-        if list(dict.keys(self)) != list(value):
-            dict.clear(self)
-        dict.update(self, value)
-        self._base = value
+    _ahead: Pending | None = None
+    """If it may be used again: how it differs from the team's table as that was when it was read."""
 
-    def catch_up(self, memory: Memory, value: Any, writes: list[Any]) -> None:
-        """Become as if just read, given all that has been written to memory since it was."""
-        apply_writes(self, writes)
+    def _show(self, value: Any) -> None:
+        if list(dict.keys(self)) != list(table := whole(value)):
+            dict.clear(self)
+        dict.update(self, table)
+        self._base, self._ahead = value, None
+
+    def _show_entry(self, key: Any, value: Any) -> None:
+        apply_writes(self, [(key,) if value is MISSING else (key, value)])
+        if self._ahead is not None:
+            with_entry(self._ahead, (key,), value)
+
+    def catch_up(self, memory: Memory, value: Any, writes: list[Write]) -> bool:
+        """Become as if just read, given all that has been written since it was. Its own edits must come first."""
+        held = memory.views.get(self._key, _nothing)()
+        if self._ahead is None or not (held is None or held is self):
+            return False
+        own = [(write[0], len(write)) for write in self._ahead.writes()]
+        if own != [(write[0], len(write)) for write in writes[: len(own)]]:
+            return False
+        apply_writes(self, writes[len(self._ahead.removed) :])
+        if self._memory.views.get(self._key, _nothing)() is self:
+            del self._memory.views[self._key]
         self._memory, self._base, self._children, self._edited, self._detached = memory, value, {}, False, False
         _register(memory.views, self._key, self)
+        return True
 
     def __getitem__(self, key: Any) -> Any:
-        if self._edited and type(latest := self._stored()) is dict:
-            _copy_entry(self, latest, key)
+        latest: Any = self._edited and self._stored()
+        if type(latest) in TABLES and (item := latest.get(key, MISSING)) is not dict.get(self, key, MISSING):
+            self._show_entry(key, item)
         if self._memory.notes_reads:
             self._memory.saw(self, key)
         if key not in self._children:
@@ -153,7 +174,7 @@ class TrackedTable(Tracked, dict[Any, Any]):
 
     def popitem(self) -> tuple[Any, Any]:
         with self._memory.lock:
-            key, _ = self._latest().copy().popitem()
+            key, _ = whole(self._latest()).copy().popitem()
             self._memory.saw(self, key)
             return key, TrackedTable.pop(self, key)
 
@@ -315,14 +336,14 @@ for _name in (*_BY_POSITION, "__iadd__", "__imul__", "append", "extend", "remove
 
 def tracked(memory: Memory, parent: Tracked | None, key: Any, value: Any) -> Any:
     """The stored value of a key or an entry. As in Python, two reads of it give one object."""
-    if not isinstance(value, (list, dict)):
+    if type(value) not in _CONTAINERS:
         return value
-    views, sort = memory.views if parent is None else parent._children, type(value)
+    views = memory.views if parent is None else parent._children
     view = views.get(key, _nothing)()
-    if view is not None and type(view._base) is sort and (view._edited or view == value):
+    if view is not None and view._can_show(value) and (view._edited or view == whole(value)):
         view._show(value)
         return view
-    view = (TrackedList if sort is list else memory.table)(memory, parent, key, value)
+    view = (TrackedList if type(value) is list else memory.table)(memory, parent, key, whole(value))
     if parent is None:
         _register(views, key, view)
     else:
@@ -359,13 +380,6 @@ def _register(views: Views, key: Any, view: Tracked) -> None:
 
 def _nothing() -> None:
     """Stands in for a dead reference."""
-
-
-def _copy_entry(table: dict[Any, Any], source: dict[Any, Any], key: Any) -> None:
-    if key in source:
-        dict.__setitem__(table, key, source[key])
-    else:
-        dict.pop(table, key, None)
 
 
 def _position(holder: Any, child: Tracked) -> int | None:

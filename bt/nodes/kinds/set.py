@@ -10,7 +10,7 @@ from bt.language.expressions.checker import Checker
 from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.language.types import ANY
-from bt.language.values import MISSING, convert
+from bt.language.values import MISSING, SCALARS, convert
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import SUCCESS, lines
 from bt.lowering.events import Wrote
@@ -98,11 +98,12 @@ class Set(Kind):
             statements.append(f"value = {b.value(value)}")
             if key:
                 statements.append(f"key = {b.value(key)}")
-                statements.append(
-                    f"table = {b.call(_with_entry, home, 'key', 'value', f'{b.is_edited_in_place(variable)}')}"
-                )
-                if yielding := _yielding(b, variable, value, f"(key,), {b.call(entry, home, '(key,)')}"):
-                    statements += [yielding, f"table = {b.call(with_entry, home, '(key,)', 'value')}"]
+                write = f"table = {b.call(_with_entry, home, 'key', 'value', f'{b.is_edited_in_place(variable)}')}"
+                if not (yielding := _yielding(b, variable, value, "(key,), old")):
+                    statements.append(write)
+                else:
+                    statements += [f"old = {b.call(_entry, home, 'key')}", write, yielding]
+                    statements.append(f"table = {b.call(with_entry, 'table', '(key,)', 'value')}")
                     statements.append(f"if value is {b.constant(MISSING)}: value = None")
                 statements += [b.note(_wrote_entry, *where, "key", home, "value"), f"{home} = table"]
             else:
@@ -129,13 +130,17 @@ def _yielding(b: Builder, variable: Variable, value: Term, path_and_old: str) ->
     )
 
 
+def _entry(table: Any, key: Any) -> Any:
+    return entry(table, (key,)) if type(key) in SCALARS else MISSING
+
+
 def _with_entry(table: Any, key: Any, value: Any, pending: bool) -> Any:
     if type(table) not in (dict, Pending, list):
         raise TypeError(f"{brief(table)} is not a table, so it has no entries")
     if not isinstance(key, (str, int, float)):
         raise ValueError(f"a key must be text or a number, but is {brief(key)}")
     if type(table) is not Pending:  # the record and the tick's undo still hold the old table
-        table = Pending(table) if pending else table.copy()
+        table = Pending(table) if pending and type(table) is dict else table.copy()
     table[key] = convert(value)
     return table
 
