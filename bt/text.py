@@ -1,8 +1,10 @@
 """Putting values and users' words into messages."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import blake2b
 from itertools import islice
 from math import inf
 from os.path import commonprefix
@@ -172,3 +174,8 @@ def listing(words: Iterable[str], joint: str = "and") -> str:
     """`a, b and c`."""
     *others, last = list(words) or ["nothing"]
     return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def fingerprint(*data: object) -> str:
+    """Saves hold these, so they must not change."""
+    return blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()

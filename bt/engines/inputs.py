@@ -45,11 +45,10 @@ class Inputs:
 
     def taken_with(self, view: TeamView) -> Take:
         seen: dict[str, Packed | Exception] = {}
-        for name in self._types:
+        for name, kind in self._types.items():
             try:
-                if (value := view.field(name)) is not MISSING:
-                    seen[name] = packed = self._reader(name)(value)
-                    view.index(packed[0])
+                if view.field(name) is not MISSING:
+                    seen[name] = view.read(name, kind, self._reader(name))
             except Exception as error:  # it is an error of each tick that needs this input
                 seen[name] = error
         return SeenInputs(self._function, seen).take()

@@ -4,10 +4,12 @@ import math
 import sys
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from gc import is_tracked
 from itertools import chain
 from numbers import Number
+from operator import length_hint
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -15,7 +17,7 @@ import msgspec
 from bt.language import limits
 from bt.language.rebuilding import Rebuilder
 from bt.language.types import NUMBER, Type
-from bt.language.values import SCALARS, field_getter
+from bt.language.values import SCALARS, WHOLE, convert, field_getter
 
 _LISTS = frozenset({list, tuple})
 _TABLES = frozenset({dict, defaultdict, Counter})
@@ -168,3 +170,17 @@ def _scalar(kind: Type) -> Any:
     largest = sys.float_info.max
     finite = msgspec.Meta(ge=-largest if low is None else low, le=largest if high is None else high)
     return whole | Annotated[float, finite]
+
+
+_Single: Any = Annotated[int, msgspec.Meta(ge=-WHOLE, le=WHOLE - 1)] | Annotated[float, msgspec.Meta(ge=-9e18, le=9e18)]
+_Single |= bool | str | None
+_Rows = msgspec.defstruct("Rows", [("value", list[_Single | list[_Single] | dict[str, _Single]])], array_like=True)
+
+
+def copy_for_game(value: Any) -> Any:
+    """`convert` for a value from inside a tree, which is plain data already."""
+    if type(value) is list and value:
+        with suppress(msgspec.ValidationError):
+            if len(value) + sum(map(length_hint, value)) <= limits.VALUE_SIZE:
+                return msgspec.convert((value,), _Rows).value  # type: ignore[attr-defined]
+    return convert(value)

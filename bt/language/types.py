@@ -7,7 +7,7 @@ from math import ceil, floor
 from typing import Literal
 
 from bt.language import limits
-from bt.text import listing, show
+from bt.text import fingerprint, listing, show
 
 Form = Literal["any", "none", "bool", "int", "number", "text", "list", "table"]
 
@@ -63,6 +63,13 @@ class Type:
         high = 9e18 if self.high is None else min(9e18, max(self.high, -9.1e18))
         wholes = (ceil(low), floor(high)) if self.form in ("int", "number", "any") else (1, 0)
         return wholes, (low, high) if self.form in ("number", "any") else (1, 0)
+
+    @cached_property
+    def structure(self) -> str:
+        """The same for types that are declared alike, in any tree and under any name."""
+        parts = [("", self.key), ("", self.item), *(self.fields or {}).items()]
+        inner = [(name, part.structure) for name, part in parts if part]
+        return fingerprint(self.form, self.optional, self.name and self.members, self.low, self.high, inner)
 
     @cached_property
     def open(self) -> bool:

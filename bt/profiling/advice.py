@@ -64,12 +64,11 @@ class ListWatch:
         self.scans = {items: _Scan(name) for items in _distance_scans(definition) if (name := _input_of(items))}
         self._inputs = definition.declarations.living_in("inputs")
         self._given: defaultdict[str, _Given] = defaultdict(_Given)
-        self._seen: set[str] = set()
+        self.seen: set[str] = set()
         self._latest: dict[tuple[object, str], tuple[bytes, set[object], float | None]] = {}
 
     def given(self, name: str, packed: Packed) -> Packed:
         if not (agent := self.agent):
-            self._seen.add(name)
             return packed
         given, items = self._given[name], _length(packed[0])
         given.times += 1
@@ -92,7 +91,7 @@ class ListWatch:
             yield Advice("see", place.file, place.line, f"{found}, of {given.items // given.times:,} items. {remedy}.")
         for term, scan in self.scans.items():
             # Only a list that the team sees has an index.
-            if scan.items >= max(1, _ITEMS_FOR_NEAR * scan.times) and scan.input in self._seen | shared.keys():
+            if scan.items >= max(1, _ITEMS_FOR_NEAR * scan.times) and scan.input in self.seen | shared.keys():
                 found = f"This tests the distance to each of {scan.items // scan.times:,} items"
                 when = f", once the team sees {scan.input}" if scan.input in shared else ""
                 remedy = f"Go through near({term.text}, x, y, radius) instead{when}"

@@ -18,6 +18,7 @@ from bt.plan import Plan
 from bt.profiling.advice import ListWatch
 from bt.profiling.sampler import FILE, Sampler, check, spare
 from bt.state.agent_state import AgentState
+from bt.state.team_view import Take, TeamView
 
 
 class Site(NamedTuple):
@@ -143,6 +144,11 @@ class _Builder(Builder):
 
 class _Inputs(Inputs):
     _program: _Program
+
+    def taken_with(self, view: TeamView) -> Take:
+        take = super().taken_with(view)
+        self._program.tree.watch.seen.update(name for name, _ in view.values_read)
+        return take
 
     def _attribute(self, name: str) -> str:
         return self._program.tree.checked(super()._attribute(name), Site(input=name))

@@ -1,10 +1,7 @@
 """Fingerprints, which tell whether a node of an edited tree is one that an agent has state for."""
 
-import json
 import re
 from collections import Counter
-from collections.abc import Iterable
-from hashlib import blake2b
 
 from msgspec import Struct
 
@@ -12,7 +9,7 @@ from bt.language.declarations import Variable
 from bt.language.definition import Definition, Node
 from bt.language.document import plain
 from bt.language.expressions.terms import Term
-from bt.language.types import Type
+from bt.text import fingerprint
 
 _TOKEN = re.compile(r"""(['"])((?:\\.|(?!\1).)*)\1|(\w+|\S)""", re.DOTALL)
 
@@ -42,29 +39,29 @@ def identify(definition: Definition) -> dict[Node, Identity]:
     names: dict[Node, list[str]] = {}
     for node in reversed(nodes):
         settings, defaults, children = _settings(node), _defaults(node), node.below
-        written[node] = _fingerprint(
+        written[node] = fingerprint(
             node.name, settings, [written[one] for one in (node.attached if node.subtree else children)]
         )
-        whole[node] = _fingerprint(settings, defaults, [whole[one] for one in children])
-        own[node] = _fingerprint(
+        whole[node] = fingerprint(settings, defaults, [whole[one] for one in children])
+        own[node] = fingerprint(
             {key: value for key, value in settings.items() if _edits(node, key) != "live"}, defaults
         )
-        work[node] = _fingerprint(own[node], [work[one] for one in children])
+        work[node] = fingerprint(own[node], [work[one] for one in children])
         names[node] = [node.name] if node.name else sorted(name for one in children for name in names[one])
 
     marks: dict[Node, list[str]] = {nodes[0]: []}
     for node in nodes:
         marks |= _marks(node.below, written, work, names)
-    sources, types = _Sources(definition), dict[Type, str]()
+    sources = _Sources(definition)
     return {
         node: Identity(
             bool(node.name),
-            _fingerprint(node.line(node.kind.key), sorted(key for key, _ in node.kind.terms)),
+            fingerprint(node.line(node.kind.key), sorted(key for key, _ in node.kind.terms)),
             marks[node],
             work[node],
-            _fingerprint(own[node], sources.fixed_by(node)),
+            fingerprint(own[node], sources.fixed_by(node)),
             whole[next((one for one in reversed(node.path) if one.name), nodes[0])],
-            _fingerprint([_structure(one.type, types) for part in node.parts for one in part.variables]),
+            fingerprint([one.type.structure for part in node.parts for one in part.variables]),
         )
         for node in nodes
     }
@@ -81,11 +78,11 @@ def _marks(
     for node in siblings:
         seen[text := written[node]] += 1
         marks[node] = [
-            _fingerprint(text, seen[text], copies[text]),  # once a copy comes or goes, nobody can say which
-            _fingerprint(node.name, work[node]),
-            *([_fingerprint(node.kind.key, names[node])] if names[node] and not node.name else []),
+            fingerprint(text, seen[text], copies[text]),  # once a copy comes or goes, nobody can say which
+            fingerprint(node.name, work[node]),
+            *([fingerprint(node.kind.key, names[node])] if names[node] and not node.name else []),
             # However it was edited, it is the one left over if all others of its label are as they were.
-            _fingerprint(node.name, labels[node], twins[labels[node]] - int(text, 16)),
+            fingerprint(node.name, labels[node], twins[labels[node]] - int(text, 16)),
         ]
     holders = Counter(mark for node in siblings for mark in marks[node])
     return {node: [mark for mark in marks[node] if holders[mark] == 1] for node in siblings}
@@ -96,7 +93,7 @@ class _Sources:
 
     def __init__(self, definition: Definition) -> None:
         constants = definition.declarations.living_in("constants").values()
-        self._values: dict[Variable, str] = {one: _fingerprint(repr(one.value)) for one in constants}
+        self._values: dict[Variable, str] = {one: fingerprint(repr(one.value)) for one in constants}
         for node in definition.nodes:
             for part in node.parts:
                 for variable, term in part.bindings.items():
@@ -108,7 +105,7 @@ class _Sources:
         return {key: self._of(term) for key, term in terms if key.startswith("with ") or _edits(node, key) == "fixed"}
 
     def _of(self, term: Term) -> str:
-        return _fingerprint([(one.op, len(one.args), self._detail(one)) for one in term.walk() if one.op != "fit"])
+        return fingerprint([(one.op, len(one.args), self._detail(one)) for one in term.walk() if one.op != "fit"])
 
     def _detail(self, term: Term) -> object:
         if term.op == "name":
@@ -151,16 +148,3 @@ def _tidied(value: object) -> object:
     if isinstance(value, list):
         return [_tidied(item) for item in value]
     return " ".join(word or repr(text) for _, text, word in _TOKEN.findall(str(value)))
-
-
-def _structure(kind: Type, known: dict[Type, str]) -> str:
-    if kind in known:  # types share their parts
-        return known[kind]
-    parts: Iterable[tuple[str, Type | None]] = [("", kind.key), ("", kind.item), *(kind.fields or {}).items()]
-    inner = [(name, _structure(part, known)) for name, part in parts if part]
-    known[kind] = _fingerprint(kind.form, kind.optional, kind.name and kind.members, kind.low, kind.high, inner)
-    return known[kind]
-
-
-def _fingerprint(*data: object) -> str:
-    return blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=8).hexdigest()

@@ -13,6 +13,7 @@ from bt.actions.runner import ActionError
 from bt.errors import Error
 from bt.language.definition import Part
 from bt.language.expressions.functions import ADDED_LATER, Function
+from bt.language.schemas import copy_for_game
 from bt.language.types import ANY
 from bt.language.values import convert
 from bt.language.vocabulary import Vocabulary
@@ -88,7 +89,7 @@ def _outside(name: str, function: Callable[..., Any]) -> Function:
 
     def call(agent: AgentState, *arguments: Any) -> Any:
         try:
-            return convert(function(*map(convert, arguments)))
+            return convert(function(*map(copy_for_game, arguments)))
         except Exception as error:
             raise ActionError(f"the function '{name}' raised {type(error).__name__}: {error}") from error
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 from weakref import WeakSet
 
+from bt.language.cache import Packed
 from bt.language.expressions.indexes import Index
+from bt.language.types import Type
 from bt.language.values import field_of, listed
 
 Take = Callable[..., tuple[Any, ...]]
@@ -24,10 +26,12 @@ class TeamView(dict[Inputs, Take]):
         self.trees: WeakSet[Inputs] = WeakSet()
         self._view: Any = None
         self._fields: dict[str, Any] = {}
+        self.values_read: dict[tuple[str, str], Packed] = {}
+        """By name, and the structure of the type."""
         self._indexes: list[Index | None] = []
 
     def replace(self, view: Any) -> None:
-        self._view, self._fields = view, {}
+        self._view, self._fields, self.values_read = view, {}, {}
         if type(view) is dict:  # the game may use it and its lists again, before another tree joins
             self._view = view.copy()
             self._fields = {name: value[:] for name, value in view.items() if type(value) is list}
@@ -48,8 +52,15 @@ class TeamView(dict[Inputs, Take]):
             self._fields[name] = listed(value) if type(value) is list or isinstance(value, Iterator) else value
         return self._fields[name]
 
+    def read(self, name: str, kind: Type, reader: Callable[[Any], Packed]) -> Packed:
+        """Once for all the trees that declare it alike."""
+        if (key := (name, kind.structure)) not in self.values_read:
+            self.values_read[key] = packed = reader(self.field(name))
+            self.index(packed[0])
+        return self.values_read[key]
+
     def index(self, value: Any) -> None:
-        """Let `near` be quick on a value that has been read, or on the lists among its fields."""
+        """Let `near` and `pick` be quick on a value that has been read, or on the lists among its fields."""
         if type(value) is list:
             self._indexes.append(Index.of(value))
         elif type(value) is dict:

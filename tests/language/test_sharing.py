@@ -179,3 +179,28 @@ def test_a_forward_model_may_use_its_outcome_again(load, value):
     agent = load(f"inputs: {{k: int}}\nroot: {{model: m, value: '{value}', budget: 30, depth: 1, search: {options}}}")
     agent = agent.agent()
     assert [said(agent.tick({"m": Model, "k": k})) for k in (9, 1)] == [[3], [1]]
+
+
+@pytest.mark.parametrize(
+    "rows", [[1, 1.0, True, None, "é"], [{"a": 1}, [2], {}], [{1: 2}], [{"a": [1]}], [2**63, 1e300]]
+)
+def test_a_command_and_a_function_get_exact_copies(load, rows):
+    def spoil(given):
+        assert repr(given) == repr(rows)
+        for row in [*given, given]:
+            if type(row) in (list, dict):
+                row.clear()
+        return True
+
+    agent = load(
+        "inputs: {rows: any}\nroot: {if: spoil(rows), command: c, with: {a: rows}}", functions={"spoil": spoil}
+    )
+    agent = agent.agent()
+    agent.team.see({"rows": rows})
+    assert all(spoil(*said(agent.tick())) for _ in range(2))
+
+
+def test_a_command_gets_no_infinite_number(load):
+    agent = load("inputs: {xs: 'list[number]'}\nroot: {command: c, with: {a: '[x + x for x in xs]'}}").agent()
+    with pytest.raises(bt.TickError, match="not a finite number"):
+        agent.tick({"xs": [1, 1.7e308]})

@@ -185,3 +185,18 @@ def test_frames_leave_nothing_for_the_collector(load):
     with collector_paused():
         play(98)
         assert gc.collect() == 0
+
+
+def test_trees_that_declare_an_input_alike_share_its_reading(load):
+    reads = []
+
+    class Watched:
+        id, y = 1, 0
+        x = property(lambda self: reads.append(self) or 2)
+
+    side, tell = bt.Team(), "inputs: {foes: 'list[Foe]'}\nroot: {command: tell, with: {foes: foes}}"
+    texts = [FOES + tell, (FOES + tell).replace("Foe", "Enemy"), "types: {Foe: {id: int}}\n" + tell]
+    agents = [load(text).agent(n, side) for n, text in enumerate(texts)]
+    side.see({"foes": [Watched()]})
+    assert [said(agent.tick()) for agent in agents] == [([{"id": 1, "x": 2, "y": 0}],)] * 2 + [([{"id": 1}],)]
+    assert len(reads) == 1

@@ -9,7 +9,7 @@ from bt.language.definition import CommandCall, Field, Flow
 from bt.language.endings import FAILS_LATER, SUCCEEDS, SUCCEEDS_LATER, Ends
 from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
-from bt.language.values import convert
+from bt.language.schemas import copy_for_game
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
 from bt.lowering.events import Awaiting, Cancelled, Issued
@@ -146,4 +146,4 @@ def table_for_game(b: Builder, arguments: Mapping[str, Term]) -> str:
 
 def _for_game(b: Builder, term: Term) -> str:
     """Lists and tables are copied, since the game may change what it is given."""
-    return b.value(term) if term.type.scalar else b.call(convert, b.value(term))
+    return b.value(term) if term.type.scalar else b.call(copy_for_game, b.value(term))

@@ -55,7 +55,7 @@ class _Inputs(Inputs):
         edited = [
             f"{constant(name)}: {constant(reader(kind, f'the input {name}'))}(given[{constant(name)}])[0]"
             for name, kind in inputs.items()
-            if described(kind) != described(self._recorded[name].type)
+            if kind.structure != self._recorded[name].type.structure
         ]
         return lines(
             block("if not (given := $view)", f"{constant(fields_of)}(given, {constant(tuple(inputs))})"),
