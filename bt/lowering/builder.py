@@ -74,14 +74,14 @@ class Builder:
         declared = definition.declarations
         for position, variable in enumerate(declared.living_in("inputs").values()):
             self._emitter.homes[variable] = f"$v{position}"
-            self._emitter.shareable.add(variable)
+            self._emitter.sharing.variables.add(variable)
         for home, slots in (("blackboard", self.program.blackboard), ("team", self.program.team)):
             for name, variable in declared.living_in(home).items():  # type: ignore[arg-type]
                 slots[name] = Slot(len(self.program.kept), True, None, name, variable.value)
                 self.program.kept.append(slots[name])
                 self._emitter.homes[variable] = f"{slots[name]}"
                 if home == "team" and variable.type.form not in ("table", "any"):
-                    self._emitter.shareable.add(variable)
+                    self._emitter.sharing.variables.add(variable)
                 elif home == "team" and not traced:
                     self.program.edited_in_place.add(slots[name])
                     self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
@@ -103,7 +103,7 @@ class Builder:
     def house(self, variables: Many[Variable]) -> None:
         for variable in variables:
             self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
-            self._emitter.shareable.add(variable)
+            self._emitter.sharing.variables.add(variable)
 
     def finish(self) -> None:
         read = (self.program.team[one.name] for one in self._emitter.named if one.home == "team")

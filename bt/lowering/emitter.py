@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import pairwise
@@ -16,7 +15,8 @@ from bt.language.expressions.terms import Term
 from bt.language.types import Type
 from bt.language.values import convert
 from bt.lowering.code import block, lines
-from bt.lowering.repeats import Analysis, Frame, Shared
+from bt.lowering.repeats import Analysis, Frame
+from bt.lowering.sharing import Sharing
 from bt.lowering.syntax import Compiler
 from bt.lowering.terms import (
     is_float,
@@ -31,6 +31,7 @@ from bt.lowering.terms import (
 from bt.text import show
 
 _COSTLY = frozenset({"call", "define", "loop"})
+_MOST_NESTED = 24  # an operation takes up to seven brackets, and Python allows 200 inside each other
 _NAME_OR_NUMBER = re.compile(r"\$?\w+|\([-.\d]+\)")
 
 
@@ -45,8 +46,7 @@ class Emitter:
         self.homes: dict[Variable, str] = {}
         self.keepable: dict[Variable, str] = {}
         """Other code for a variable whose value may change in place, for wherever that value may be kept."""
-        self.shareable: set[Variable] = set()
-        """The variables in which many agents may have the very same value."""
+        self.sharing = Sharing(self.constant)
         self.named: set[Variable] = set()
         self.line = 1
         self.looping = False
@@ -55,15 +55,12 @@ class Emitter:
         self._hidden = False
         self._raw = False
         """Whether a value may be the game's own, which can change in place, so that nothing is remembered of it."""
-        self._names = 0
+        self._names = self._nested = 0
         self._durations: dict[Term, Term] = {}
         self._folded: set[Term] = set()
         """Loops that make a list only to show it, and so must not fail for its size."""
         self._analysis = Analysis()
         self._frame: Frame | None = None
-        self._shared: defaultdict[tuple[int, bool], Shared] = defaultdict(Shared)
-        self._sharing: frozenset[Variable] = frozenset()
-        """What the shared expression that is being made reads."""
 
     def emit(self, term: Term, *, borrowed: bool = False) -> str:
         """A `borrowed` value is only looked into, and not kept."""
@@ -86,32 +83,34 @@ class Emitter:
         return f"($agent.see_again({at}, {kept}) if {kept} else ({code}, {kept} := $agent.sighting({at}))[0])"
 
     def _operation(self, term: Term) -> str:
-        if not self._raw and is_long_scan(term) and (facts := self._analysis[term]).pure and facts.timeless:
-            reads = frozenset(one for one in facts.reads if one.home != "constants")
-            if reads != self._sharing and reads <= self.shareable and not all(one.type.scalar for one in reads):
-                return self._once_for_all(term, reads)
+        outside, self._nested = self._nested, self._nested + 1
+        if outside == _MOST_NESTED:
+            self._nested = 0
+            code = self._in_function(f"return {self._whole(term, self._operation)}")
+        elif not self._raw and is_long_scan(term) and (reads := self.sharing.reads(self._analysis[term])):
+            code = self._shared(term, reads)
+        else:
+            code = self._worked_out(term)
+        self._nested = outside
+        return code
+
+    def _worked_out(self, term: Term) -> str:
         arithmetic = term.op in ("+", "-", "*", "/", "//", "%", "**")
         code = self._arithmetic(term) if arithmetic else getattr(self, f"_{term.op}")(term)
         if (levels := levels_built(term)) > 1 and term not in self._folded:
             code = self.call(functions.limited, code, self.constant(levels))
         return self._seen(term, code)
 
-    def _once_for_all(self, term: Term, reads: frozenset[Variable]) -> str:
-        """Code that takes the result of an agent that had the same values. It counts the steps all the same."""
-        outside, spends, self._sharing, self.spends = self._sharing, self.spends, reads, False
+    def _shared(self, term: Term, reads: list[Variable]) -> str:
+        outside, self.spends = self.spends, False
+        self.sharing.open.append(reads)
         code = self._whole(term, self._operation)  # in a frame of its own, since it may not run
-        counts, self._sharing, self.spends = self.spends, outside, spends or self.spends
+        self.sharing.open.pop()
+        spends, self.spends = self.spends, outside or self.spends
         if self.traced:
             return code
-        shared = self._shared[self._analysis[term].form, self.looping]
-        homes = [self.homes[one] for one in sorted(reads, key=lambda one: one.name)]
-        ids, known, key = "".join(f"{self.call(id, home)}, " for home in homes), self._local(), self._local()
-        result = f"{known}[0]"
-        if counts:
-            result = f"({result}, {self.spend(self.call(range, f'{known}[1]'))})[0]"
-            code = f"({known} := $agent.steps, {code})[1], $agent.steps - {known}"
-        keep = f"{self.constant(shared)}.keep({key}, ({', '.join(homes)},), {code})"
-        return f"({result} if ({known} := {self.constant(shared)}.get({key} := ({ids}))) else {keep})"
+        form, homes = (self._analysis[term].form, self.looping), [self.homes[one] for one in reads]
+        return self.sharing.once(form, code, homes, self._local(), self._local(), spends=spends)
 
     def _seen(self, term: Term, code: str) -> str:
         return f"$agent.see({self.constant(term)}, {code})" if self.traced and not self._hidden else code
@@ -341,11 +340,15 @@ class Emitter:
         self.looping, self._hidden = outside
         for level, (head, test) in reversed(list(enumerate(heads, 1))):
             body = block(head, frame.forgetting(level), block(f"if {test}", body) if test else body)
+        body = lines(fold.start, frame.forgetting(0), body, f"return {fold.result}")
+        return self._in_function(body, items=first, default=default)
+
+    def _in_function(self, body: str, **values: str) -> str:
+        """A call of a function with this body. A name that it reads is the caller's own, unless it is given a value."""
         compiler = self._compiler()
-        code = compiler.parse(lines(fold.start, frame.forgetting(0), body, f"return {fold.result}"), self.line)
-        given = {f"${name}": f"${name}" for name in sorted(code.variables)} | {name: name for name in sorted(code.free)}
-        given |= {name: value for name, value in (("items", first), ("default", default)) if name in given}
-        given = {"items": first} | given
+        code = compiler.parse(body, self.line)
+        given = {name: value for name, value in values.items() if name in code.free}
+        given |= {name: name for name in (*sorted(f"${one}" for one in code.variables), *sorted(code.free - {*given}))}
         return self.call(compiler.function(", ".join(given), code, self.line), *given.values())
 
     def items(self, term: Term) -> str:

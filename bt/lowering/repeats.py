@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bt.language.declarations import Variable
 from bt.language.expressions.terms import Term
 
 _COSTS = {"literal": 0, "name": 0, "now": 0, "define": 0, "not": 0, "and": 0, "or": 0, "call": 3, "fit": 5, "loop": 20}
 _OF_THE_TICK = frozenset({"now", "elapsed", "agent", "done"})
-_MOST_SHARED = 8
-"""Results kept of one expression: enough for a few sides whose agents take turns."""
 
 
 class Facts(NamedTuple):
@@ -120,18 +118,3 @@ class Frame:
 
     def forgetting(self, level: int) -> str:
         return " = ".join([*self.stale[level], "None"]) if self.stale[level] else ""
-
-
-class Shared(dict[tuple[int, ...], tuple[Any, int, tuple[Any, ...]]]):
-    """The latest results of one expression, for all agents, by the `id` of each value that it read.
-
-    With each go the steps that it took, and those values, so that no other gets their `id`.
-    """
-
-    __slots__ = ()
-
-    def keep(self, key: tuple[int, ...], read: tuple[Any, ...], result: Any, steps: int = 0) -> Any:
-        if len(self) >= _MOST_SHARED:
-            self.clear()
-        self[key] = result, steps, read
-        return result

@@ -63,6 +63,8 @@ def is_long_scan(term: Term) -> bool:
     """Whether it goes through a whole list or table, and one that `near` has not cut short."""
     if term.op == "call":
         return not term.value.function.looks_into and any(map(_may_be_long, term.args[:1]))
+    if term.op == "+":
+        return term.type.form == "list" and all(map(_may_be_long, term.args))
     return term.op == "loop" and _may_be_long(term)
 
 

@@ -90,11 +90,10 @@ class ListWatch:
             remedy = f"Give it once, with team.see({{'{name}': ...}}) or in the world's side_view"
             yield Advice("see", place.file, place.line, f"{found}, of {given.items // given.times:,} items. {remedy}.")
         for term, scan in self.scans.items():
-            # Only a list that the team sees has an index.
+            # A list of one agent's own is not asked about often enough to get an index.
             if scan.items >= max(1, _ITEMS_FOR_NEAR * scan.times) and scan.input in self.seen | shared.keys():
                 found = f"This tests the distance to each of {scan.items // scan.times:,} items"
-                when = f", once the team sees {scan.input}" if scan.input in shared else ""
-                remedy = f"Go through near({term.text}, x, y, radius) instead{when}"
+                remedy = f"Go through near({term.text}, x, y, radius) instead"
                 yield Advice("near", term.place.file, term.place.line, f"{found}. {remedy}.")
 
 

@@ -114,7 +114,7 @@ def problems(write, text, **options):
         ("set: {power: 1}", "power", "read-only"),
         ("set: {bilt: 1}", "bilt", "did you mean 'built'?"),
         ("set: {built: NAME}", "NAME", "must be number"),
-        ("set: {'notes[1][2]': 1}", "'notes", "only one level"),
+        *((f"set: {{'notes{path}': 1}}", "'notes", "only one level") for path in ("[1][2]", "[1].a", ".a[1]", ".a.b")),
         ("check: ward < present", "ward", "no order"),
         ("command: biuld", "biuld", "did you mean 'build'?"),
         ("command: build", "build", "missing its argument 'site'"),

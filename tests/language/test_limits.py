@@ -1,3 +1,6 @@
+from bisect import bisect
+from functools import reduce
+
 import pytest
 
 import bt
@@ -125,3 +128,26 @@ def test_a_long_text_cannot_be_said_without_end(load):
     assert len(agent.tick({"word": "ab"}).says) == 3600
     with pytest.raises(bt.TickError, match="past the limit of 1,000,000 characters"):
         agent.tick({"word": "ab" * 1000})
+
+
+@pytest.mark.parametrize("node", ["{check: '%s'}", "{for_each: i in a0, then: {check: '%s'}}"])
+@pytest.mark.parametrize("step", ["{} + {}", "sorted({} + {})", "[len({}) * len({}) / 1]", "same({} + {})"])
+def test_an_expression_at_the_limit_on_depth_runs_and_is_explained(load, node, step):
+    def tree(count):
+        names = [f"a{n}" for n in range(count)]
+        inputs = ", ".join(f"{name}: 'list[list[int]]'" for name in names)
+        root = node % f"len({reduce(step.format, names)}) > 0"
+        return load(f"inputs: {{{inputs}}}\ndefine: {{same(v): v}}\nroot: {root}")
+
+    def is_refused(count):
+        try:
+            tree(count)
+        except bt.TreeError:
+            return True
+        return False
+
+    count = bisect(range(99), False, 1, key=is_refused) - 1
+    agent = tree(count).agent()
+    assert agent.tick({f"a{n}": [[1]] for n in range(count)}).status.name == "SUCCESS"
+    assert count > 2
+    assert agent.report().tests[0].passed

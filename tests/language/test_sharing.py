@@ -75,6 +75,7 @@ def test_a_game_may_change_what_it_is_given(load):
     [
         "{let: {east: '[foe for foe in foes if foe.x >= 0]'}, wait: 9}",
         "{let: {east: '[foe for foe in foes if foe.id != wanted]'}, wait: 9}",
+        "{let: {all: foes + foes}, wait: 9}",
         "{for_each: foe in foes, then: {wait: 9}}",
     ],
 )

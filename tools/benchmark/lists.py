@@ -6,11 +6,12 @@ import re
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import bt
 from tools.benchmark.crowds import Table
@@ -57,6 +58,14 @@ _SHARED = {
     "Each agent sets `seen[agent]`": ("team: {seen: {}}\nroot: {set: {'seen[agent]': now}}", ""),
     "One claim with `limit: 5000`": ("root: {claim: 1, limit: 5000, command: go, until: done}", ""),
 }
+_NOTE = "{set: {'seen[agent]': now}}"
+_IN_A_CROWD = {
+    "`near` on a filtered list": "{check: 'near([f for f in foes if f.health > 9], x, y, 15)'}",
+    "A sum over the list": "{check: sum(f.x for f in foes) > x}",
+    "A running `pick`": "{pick: f in foes, lowest: 'hypot(f.x - x, f.y - y)', then: {wait: 99}}",
+    "A team table's entry, from a tree with a `finally`": f"{{finally: {_NOTE}, wait: 1}}",
+    "The same, from a Python action": "{do: note}",
+}
 
 
 @dataclass
@@ -67,10 +76,10 @@ class Thing:
     health: int
 
 
-def loaded(text: str, engine: str = "fused") -> bt.Tree:
+def loaded(text: str, engine: str = "fused", **actions: Callable) -> bt.Tree:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "tree.yaml")).write_text(text)
-        return bt.load(path, engine=engine)
+        return bt.load(path, engine=engine, actions=actions)
 
 
 def moving(many: int, reach: tuple[int, int] = (15, 15), units: int = UNITS) -> Iterator[Frame]:
@@ -119,6 +128,28 @@ def _best(cells: list[dict], x: float, y: float) -> int:
         return min(cell["health"], 80) / (1 + steps(cell))
 
     return max(cells, key=worth)["id"]
+
+
+def scaling() -> Table:
+    """The middle frame of nine, with `see`."""
+    yield ["µs a unit-tick", "500 units, 200 items", "5,000 units, 2,000 items"]
+    for name, root in _IN_A_CROWD.items():
+        tree, costs = loaded(f"{_FOES}team: {{seen: {{}}}}\nroot: {root}", note=_note), []
+        for units, many in ((500, 200), (5000, 2000)):
+            team, times = bt.Team(), []
+            agents = [tree.agent(number, team) for number in range(units)]
+            for foes, views in islice(moving(many, units=units), 9):
+                began = time.process_time()
+                team.see({"foes": foes})
+                for agent, view in zip(agents, views, strict=True):
+                    agent.tick(view)
+                times.append(time.process_time() - began)
+            costs.append(f"{statistics.median(times) / units * 1e6:.1f}")
+        yield [name, *costs]
+
+
+def _note(context: Any) -> None:
+    context.team["seen"][context.agent] = context.now
 
 
 def sharing() -> Table:

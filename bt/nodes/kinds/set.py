@@ -51,7 +51,7 @@ class Set(Kind):
         self.writes = [one.variable for one in self.assignments]
 
     def _read(self, node: NodeReader, key: Scalar, value: Item) -> Assignment | None:
-        found = re.fullmatch(r"(\w+)(?:\[(.+)\]|\.(\w+))?", key.text)
+        found = re.fullmatch(r"(\w+)(?:\[(.+)\]|\.(\w+))?(\.\w.*|\[.+\].*)?", key.text)
         variable = found and node.scope.variable(unicodedata.normalize("NFKC", found[1]))
         if not found or not variable or variable.home not in ("blackboard", "team", "let"):
             known = {**node.declarations.variables, **node.scope.locals}
@@ -81,7 +81,7 @@ class Set(Kind):
             return Assignment(variable, None, node.value(value, f"set {key.text}", variable.type))
         if variable.type.scalar:
             node.problems.add(key.place, f"'{variable.name}' is not a table, so it has no entries")
-        if re.search(r"^[^[]*\]", found[2] or ""):
+        if found[4] or re.search(r"^[^[]*\]", found[2] or ""):
             node.problems.add(
                 key.place, "only one level of a table can be set", "use one key, or set the inner table whole"
             )
