@@ -16,7 +16,7 @@ _MOST_RESULTS = 8
 
 
 class _Results(dict[tuple[int, ...], tuple[Any, int, tuple[Any, ...]]]):
-    """By the `id` of each value that was read: the result, its steps, and those values, so that they keep their `id`."""
+    """By the `id` of each value that was read: the result, its steps, and the values, which thus keep their `id`."""
 
     __slots__ = ()
 

@@ -58,12 +58,11 @@ _SHARED = {
     "Each agent sets `seen[agent]`": ("team: {seen: {}}\nroot: {set: {'seen[agent]': now}}", ""),
     "One claim with `limit: 5000`": ("root: {claim: 1, limit: 5000, command: go, until: done}", ""),
 }
-_NOTE = "{set: {'seen[agent]': now}}"
 _IN_A_CROWD = {
     "`near` on a filtered list": "{check: 'near([f for f in foes if f.health > 9], x, y, 15)'}",
     "A sum over the list": "{check: sum(f.x for f in foes) > x}",
     "A running `pick`": "{pick: f in foes, lowest: 'hypot(f.x - x, f.y - y)', then: {wait: 99}}",
-    "A team table's entry, from a tree with a `finally`": f"{{finally: {_NOTE}, wait: 1}}",
+    "A team table's entry, from a tree with a `finally`": "{finally: {set: {'seen[agent]': now}}, command: go}",
     "The same, from a Python action": "{do: note}",
 }
 
