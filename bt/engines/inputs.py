@@ -101,7 +101,8 @@ class Inputs:
         row = [ROW_START, *self._singles, *(["()"] if self._from_team else [])]
         write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
         # A whole number too wide for the tape, broken text, or a proxy for a value slips past the guard.
-        mend = lines(f"$now = {self._constant(check_now)}($now)", *map(self._converting, self._singles), again)
+        values = ", ".join(["$now", *self._singles])
+        mend = lines(f"{values}, = {self._constant(self._mended)}({values})", again)
         beside = ", ".join(map(_packed, self._packed))
         return lines(
             block("try", write),
@@ -109,6 +110,12 @@ class Inputs:
             "$agent.answers += $seen" if self._from_team else "",
             f"$agent.answers += ({beside},)" if beside else "",
         )
+
+    def _mended(self, now: Any, *values: Any) -> list[Any]:
+        return [check_now(now), *map(convert, values, self._singles.values(), map(self._label, self._singles))]
+
+    def _label(self, local: str) -> str:
+        return f"the input {self._names[local]}"
 
     def _attribute(self, name: str) -> str:
         plain = name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
@@ -130,7 +137,7 @@ class Inputs:
         return f"({local} is None or {test})" if kind.optional else test
 
     def _converting(self, local: str) -> str:
-        kind, name = self._singles[local], f"the input {self._names[local]}"
+        kind, name = self._singles[local], self._label(local)
         return f"{local} = {self._constant(convert)}({local}, {self._constant(kind)}, {self._constant(name)})"
 
 

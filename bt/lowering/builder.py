@@ -103,7 +103,7 @@ class Builder:
     def house(self, variables: Many[Variable]) -> None:
         for variable in variables:
             self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
-            self._emitter.sharing.variables.add(variable)
+        self._emitter.sharing.variables.update(self._part.bindings)
 
     def finish(self) -> None:
         read = (self.program.team[one.name] for one in self._emitter.named if one.home == "team")

@@ -109,8 +109,8 @@ class Emitter:
         spends, self.spends = self.spends, outside or self.spends
         if self.traced:
             return code
-        form, homes = (self._analysis[term].form, self.looping), [self.homes[one] for one in reads]
-        return self.sharing.once(form, code, homes, self._local(), self._local(), spends=spends)
+        form, homes = (self._analysis[term].form, self.looping), {one: self.homes[one] for one in reads}
+        return self.sharing.once(form, code, homes, self._local, spends=spends)
 
     def _seen(self, term: Term, code: str) -> str:
         return f"$agent.see({self.constant(term)}, {code})" if self.traced and not self._hidden else code

@@ -73,12 +73,13 @@ class Analysis:
                 detail = repr(detail)
         inner += map(self.__getitem__, term.args)
         self._depth = depth
+        forms, reads, costs, pure, timeless = zip(*inner, strict=False) if inner else [()] * len(Facts._fields)
         return Facts(
-            self._form((term.op, detail, *(one.form for one in inner))),
-            frozenset().union(*(one.reads for one in inner)) - own,
-            _COSTS.get(term.op, 1) + sum(one.cost for one in inner),
-            all(one.pure for one in inner) and (term.op != "call" or term.value.function.pure),
-            all(one.timeless for one in inner) and term.op not in _OF_THE_TICK,
+            self._form((term.op, detail, forms)),
+            frozenset().union(*reads) - own,
+            _COSTS.get(term.op, 1) + sum(costs),
+            all(pure) and (term.op != "call" or term.value.function.pure),
+            all(timeless) and term.op not in _OF_THE_TICK,
         )
 
     def _form(self, description: Hashable) -> int:

@@ -28,7 +28,9 @@ def test_a_drawn_expression_is_each_agents_own(load, seed):
     agents = [tree.agent("a" * n, side) for n in (1, 2, 3)]
     for now in range(12):
         if now % 4 == 0:
-            side.see(seen := {name: [draw.randint(-2, 4) for _ in range(4)] for name in ("xs", "ys")})
+            side.see(
+                seen := {name: [draw.randint(-2, 4) for _ in range(draw.choice([3, 13]))] for name in ("xs", "ys")}
+            )
         for agent in agents:
             k, agent.blackboard["own"], side.blackboard["level"] = (draw.randint(1, 2) for _ in range(3))
             names = {"k": k, "now": now, "agent": len(agent.id), "given": k + 1, **agent.blackboard, **side.blackboard}
@@ -44,8 +46,8 @@ def test_a_drawn_expression_is_each_agents_own(load, seed):
 
 def test_equal_numbers_of_different_sorts_are_told_apart(load):
     agent = load("inputs: {n: number, xs: 'list[int]'}\nroot: {command: c, with: {all: '[x * n for x in xs]'}}").agent()
-    agent.team.see({"xs": [2]})
-    assert [repr(said(agent.tick({"n": n}))[0]) for n in (0, 0.0, -0.0)] == ["[0]", "[0.0]", "[-0.0]"]
+    agent.team.see({"xs": [2] * 20})
+    assert [repr(said(agent.tick({"n": n}))[0][0]) for n in (0, 0.0, -0.0)] == ["0", "0.0", "-0.0"]
 
 
 def test_a_team_table_is_read_again_after_each_write(load):
@@ -65,8 +67,8 @@ def test_a_team_table_is_read_again_after_each_write(load):
 def test_a_game_may_change_what_it_is_given(load):
     tree = load("inputs: {xs: 'list[int]'}\nroot: {command: c, with: {all: 'sorted(xs)'}}")
     for _ in range(3):
-        [given] = said(tree.agent().tick({"xs": [2, 1]}))
-        assert given == [1, 2]
+        [given] = said(tree.agent().tick({"xs": [2, 1] * 10}))
+        assert given == [1] * 10 + [2] * 10
         given.clear()
 
 
