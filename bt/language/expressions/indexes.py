@@ -74,8 +74,7 @@ class Index:
             return None
         cells = 1 << int(_FINENESS * sqrt(len(members))).bit_length()
         scale = cells / max(2 * _spread(xs), 2 * _spread(ys), (1 + extent) * cells / _LARGEST)
-        grid = scale, cells - 1, _axis(xs, scale, cells), _axis(ys, scale, cells), xs, ys, members, _bits()
-        return _grids.setdefault(id(self.items), grid)
+        return scale, cells - 1, _axis(xs, scale, cells), _axis(ys, scale, cells), xs, ys, members, _bits()
 
     @cached_property
     def by_id(self) -> dict[Any, Any] | None:
@@ -130,6 +129,7 @@ def _without_grid(items: list[Any], x: float, y: float, radius: float) -> list[A
         if index.parts:
             return [item for part in index.parts for item in near(part.items, x, y, radius)]
         if index.grid:
+            _grids[id(items)] = index.grid
             return near(items, x, y, radius)
     return _scanned(items, x, y, radius)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, MutableMapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -14,12 +15,13 @@ from bt.language.types import Type
 from bt.lowering.program import values_of
 from bt.plan import Command, Plan
 from bt.replay.tick import Tick
-from bt.review.diffs.shadow_trees import ShadowTree, described
+from bt.review.diffs.shadow_trees import ShadowTree
 from bt.runtime.agent import Agent
 from bt.state.encoding import encode
 from bt.state.mailboxes import Mailboxes, Message
 from bt.state.team import Team
 
+_described = lru_cache(1024)(repr)
 _PAGE_TICKS = 8
 """Few, since to explain a tick is to replay its page."""
 
@@ -140,7 +142,7 @@ class _ShadowAgent(Agent):
 
 
 def _key(question: Callable[..., Any], arguments: tuple[Any, ...]) -> object:
-    return question, *[described(one) if type(one) in (Type, ActionNode) else repr(one) for one in arguments]
+    return question, *[_described(one) if type(one) in (Type, ActionNode) else repr(one) for one in arguments]
 
 
 def _starting(definition: Definition, home: Home) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Any tree, made ready to play on recorded inputs. Those were checked when they were recorded, and never change."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -21,9 +21,6 @@ from bt.runtime.compiled import CompiledTree
 from bt.runtime.tree import Bundle
 from bt.state.encoding import encode
 from bt.text import listing
-
-described = lru_cache(1024)(repr)
-"""Tells whether two trees declare a type alike."""
 
 
 class ShadowTree(CompiledTree):
