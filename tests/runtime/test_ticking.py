@@ -3,6 +3,7 @@ import pickle
 import sys
 from collections import namedtuple
 from decimal import Decimal
+from itertools import pairwise
 from types import MappingProxyType, SimpleNamespace
 
 import py_trees
@@ -159,8 +160,9 @@ def test_closed_agents_leave_nothing_behind(load):
         return held()
 
     with memory_held() as held:
-        before, after = churn(50), churn(500)
-    assert after - before < 5000
+        sizes = [churn(count) for count in (50, 500, 500, 500)]
+    # A leak shows in every round. A table from before the count, such as that of `weakref.finalize`, is rebuilt once.
+    assert min(after - before for before, after in pairwise(sizes)) < 1000
 
 
 def test_a_game_can_add_a_kind_and_a_function(load):
