@@ -99,6 +99,7 @@ class ActionMemory(Memory):
     def peek(self, key: str) -> Any:
         return self._acting.read(self._home, key)
 
+    @property
     def _team(self) -> Any:
         return self._acting.agent().team if self._home == "team" and self._acting.effects is not None else None
 

@@ -181,8 +181,8 @@ class Builder:
 
     @property
     def memory(self) -> MemoryLayout:
-        self.program.written.update(self.program.team.values())
         program = self.program
+        program.written.update(program.team.values())
         return MemoryLayout(program.definition.declarations, program.blackboard, program.team, program.edited_in_place)
 
     @property

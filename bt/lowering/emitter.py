@@ -132,10 +132,12 @@ class Emitter:
 
     def unseen(self, term: Term, parameter: Variable | None = None) -> str:
         """Code that reports nothing: for the term or, given a parameter, for a function of it."""
-        outside, self._hidden, self._raw = (self._hidden, self._raw), True, self._raw or bool(parameter)
+        outside = self._hidden, self._raw
+        self._hidden, self._raw = True, self._raw or bool(parameter)
         with self.frame([]) if parameter else nullcontext():
             head = f"lambda {self.fresh(parameter)}: " if parameter else ""
-            code, (self._hidden, self._raw) = self._whole(term, self.emit), outside
+            code = self._whole(term, self.emit)
+        self._hidden, self._raw = outside
         return head + code
 
     def stored(self, term: Term) -> str:

@@ -43,7 +43,10 @@ def entry(value: Any, path: Path) -> Any:
 
 
 def with_entry(value: Any, path: Path, new: Any) -> Any:
-    """A copy with that entry replaced, or removed if `new` is `MISSING`. A path that leads nowhere changes nothing."""
+    """A copy with that entry replaced, or removed if `new` is `MISSING`. A path that leads nowhere changes nothing.
+
+    A `Pending` is not copied, but written.
+    """
     if not path:
         return new
     if not (type(value) in TABLES or _has_position(value, path[0])):

@@ -30,6 +30,8 @@ class Memory(MutableMapping[str, Any]):
     notes_reads = False
     lock = NO_LOCK
     """A team's, so that no other thread comes between the reading and the writing of an edit."""
+    _team: Any = None
+    """The team whose memory this is, if any."""
 
     def __init__(
         self, types: Mapping[str, Type], read: Callable[[str], Any], write: Callable[[str, Any], None], views: Views
@@ -39,12 +41,9 @@ class Memory(MutableMapping[str, Any]):
     def __getitem__(self, key: str) -> Any:
         self._type(key)
         with self.lock:
-            if type(value := Memory.stored(self, key)) in TABLES and (team := self._team()):
+            if type(value := Memory.stored(self, key)) in TABLES and (team := self._team):
                 return self._team_table(team, key, value)
             return tracked(self, None, key, value)
-
-    def _team(self) -> Any:
-        """The team whose memory this is, if any."""
 
     def _team_table(self, team: Any, key: str, value: Any) -> Any:
         """A table is handed out as a shallow copy. The last is used again if the game has let go of it."""
@@ -149,11 +148,11 @@ class TeamMemory(Memory):
     notes_reads = True
 
     def __init__(self, team: Any, types: Mapping[str, Type]) -> None:
-        self._owner, self._types, self.views, self.lock = team, types, team.views, team.lock
+        self._team, self._types, self.views, self.lock = team, types, team.views, team.lock
         self._values = team.values
 
     def _ticking(self, key: str) -> Memory | None:
-        memory = self._owner.acting and self._owner.acting.memory("team")
+        memory = self._team.acting and self._team.acting.memory("team")
         return memory if memory and key in memory else None
 
     def peek(self, key: str) -> Any:
@@ -164,13 +163,10 @@ class TeamMemory(Memory):
         with self.lock:
             return self._values.keep(key, super().stored(key))
 
-    def _team(self) -> Any:
-        return self._owner
-
     def saw(self, holder: Tracked | None, *path: Any) -> None:
-        if self._owner.acting:
+        if self._team.acting:
             with self.lock:  # it may be another thread's action
-                if acting := self._owner.acting:
+                if acting := self._team.acting:
                     acting.memory("team").saw(holder, *path)
 
     def store(self, key: str, value: Any, path: Path = (), relative: bool | None = None) -> None:
@@ -178,8 +174,7 @@ class TeamMemory(Memory):
             if memory := self._ticking(key):
                 memory.store(key, whole(value), path, relative)
             elif path and type(table := self._values[key]) is dict:
-                item = with_entry(table.get(path[0]), path[1:], value)
-                self._values.write(key, [path[:1] if item is MISSING else (path[0], item)])
+                self._values.store(key, with_entry(Pending(table), path, value))
             else:
                 self._values.store(key, with_entry(self.peek(key), path, value))
 

@@ -1,6 +1,6 @@
 """Team tables whose entries are written one at a time, at the cost of the entry."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -10,12 +10,15 @@ Write = Sequence[Any]
 """A key and its value; or only the key, of an entry that is removed."""
 
 
-def apply_writes(table: Table, writes: Iterable[Write]) -> Table:
-    for write in writes:
-        if len(write) == 2:
-            dict.__setitem__(table, *write)
-        else:
-            dict.pop(table, write[0], None)
+def apply_writes(table: Table, writes: list[Write]) -> Table:
+    try:
+        dict.update(table, writes)  # type: ignore[arg-type]
+    except ValueError:  # one is a removal; making those before it again changes nothing
+        for write in writes:
+            if len(write) == 2:
+                dict.__setitem__(table, *write)
+            else:
+                dict.pop(table, write[0], None)
     return table
 
 
@@ -28,12 +31,7 @@ class Edited(Struct, gc=False):
     count: int
 
     def table(self) -> Table:
-        table, writes = self.base.copy(), self.writes[: self.count]
-        try:
-            table.update(writes)  # type: ignore[arg-type]
-        except ValueError:  # one is a removal
-            return apply_writes(table, writes)
-        return table
+        return apply_writes(self.base.copy(), self.writes[: self.count])
 
     def writes_since(self, earlier: "Edited") -> list[Write] | None:
         """None if that is no earlier moment of this table."""
