@@ -1,6 +1,6 @@
 """What a Behaviour finds on the Blackboard: its arguments, the agent's inputs and memory, then any other key."""
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from functools import reduce
 from typing import Any
 from uuid import UUID
@@ -13,7 +13,7 @@ from bt.actions.redirect import Tables, end_redirect, redirect
 from bt.language.values import MISSING, convert
 from bt.state.changes import Path
 from bt.state.memory import Memory
-from bt.state.tables import whole
+from bt.state.tables import TABLES, Values, whole
 from bt.state.tracked import Tracked, TrackedTable, Views, settle
 
 _MEMORY = "blackboard", "team"
@@ -52,6 +52,29 @@ def rebuilt(value: Any, table: type) -> Any:
     if isinstance(value, dict):
         return table({key: rebuilt(item, table) for key, item in dict.items(value)})
     return [rebuilt(item, table) for item in list.__iter__(value)] if isinstance(value, list) else value
+
+
+class _Shown(Mapping[Any, Any]):
+    """A team's table as it is now, for py_trees' displays. A copy for each agent would cost more than its tick."""
+
+    def __init__(self, values: Values, name: str) -> None:
+        self._values, self._name = values, name
+
+    @property
+    def _table(self) -> dict[Any, Any]:
+        return table if type(table := self._values.get(self._name)) is dict else {}
+
+    def __getitem__(self, key: Any) -> Any:
+        return rebuilt(self._table[key], dict)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter([*self._table])
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def __repr__(self) -> str:
+        return repr(self._table)
 
 
 class _BehaviourMemory(ActionMemory):
@@ -115,7 +138,11 @@ class Storage(MutableMapping[str, Any]):
         if used or namespace.own:
             shown = namespace.own.copy()
             for key, home in used.items():
-                shown[key] = rebuilt(whole(self._memory[home].peek(key[1:])), dict)
+                value = self._memory[home].peek(key[1:])
+                if home == "team" and type(value) in TABLES:
+                    shown[key] = _Shown(self._acting.agent().team.values, key[1:])
+                else:
+                    shown[key] = rebuilt(value, dict)
             namespace.show(shown)
 
     def __contains__(self, key: Any) -> bool:

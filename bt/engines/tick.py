@@ -93,7 +93,7 @@ class _TeamMemory:
             value = f"shared[{key}]"
             if slot in self._program.used:
                 plain = is_single or slot in self._program.edited_in_place
-                code.append(f"{slot} = {was} = {value if plain else f'shared.keep({key}, {value})'}")
+                code.append(f"{slot} = {was} = {value if plain else f'shared.built({key})'}")
                 value = was
             recorded.append(value if is_single else f"shared.edited.get({key}, {value})")
         return lines(*code, f"$agent.answers += ({', '.join(recorded)},)")

@@ -70,7 +70,17 @@ def read_tree(
     overrides = {key: declarations.variables[key].value for key in constants if key in declarations.variables}
     name = name or PurePath(source.name).stem
     definition = Definition(
-        name, about, reading.nodes, declarations, invariants, files, overrides, used, problems.sorted(), ranges
+        name,
+        about,
+        reading.nodes,
+        declarations,
+        invariants,
+        files,
+        overrides,
+        used,
+        problems.sorted(),
+        ranges,
+        vocabulary,
     )
     return Loaded(definition, subtrees, unused.nodes)
 

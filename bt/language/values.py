@@ -91,9 +91,9 @@ def _flat_copy(value: Any, wanted: Type) -> Any:
         return value[:] if all(map(_is_usual, value, repeat(wanted.item or ANY))) else None
     if sort is not dict:
         return None
-    if wanted.form == "any":
-        plain = all(map(_is_usual, value.values())) and all(type(key) is str and key.isascii() for key in value)
-        return value.copy() if plain else None
+    if wanted.form == "any" or (wanted.form == "table" and wanted.item):
+        plain = all(map(_is_usual, value.values(), repeat(wanted.item or ANY))) and None not in value
+        return value.copy() if plain and all(map(_is_usual, value, repeat(wanted.key or ANY))) else None
     if wanted.item or not (fields := wanted.fields):
         return None
     record = {name: value.get(name, MISSING) for name in fields}

@@ -29,6 +29,7 @@ from bt.lowering.shapes import (
 )
 from bt.plan import drop_answered
 from bt.state.encoding import GIST_ITEMS, gist
+from bt.state.tables import borrow
 
 S = TypeVar("S", bound=Shape)
 
@@ -65,6 +66,8 @@ class Builder:
         self.call = self._emitter.call
         self._part: Part
         self._slots: dict[str, Slot] = {}
+        self._tables: dict[Variable, str] = {}
+        """The variables that may hold a team's table while that is written in place, each with the table's name."""
         parts = [part for node in definition.nodes for part in node.parts]
         self.program.logs_writes = any(part.cleans_up for part in parts)
         self.program.has_own_parts = any(not sort.__module__.startswith("bt.") for sort in {*map(type, parts)})
@@ -82,9 +85,9 @@ class Builder:
                 self._emitter.homes[variable] = f"{slots[name]}"
                 if home == "team" and variable.type.form not in ("table", "any"):
                     self._emitter.sharing.variables.add(variable)
-                elif home == "team" and not traced:
+                elif home == "team" and not self._emitter.traced:
                     self.program.edited_in_place.add(slots[name])
-                    self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(name)}, {slots[name]})"
+                    self._borrow(variable, name)
         if traced or self.program.has_own_parts:
             self.program.written.update(self.program.team.values())
         self.drop_answered_cancellations()
@@ -92,6 +95,10 @@ class Builder:
     def _begin(self, definition: Definition, traced: bool) -> tuple[Program, Emitter]:
         program = Program(definition, traced)
         return program, Emitter(program.compiler, self._context, traced)
+
+    def _borrow(self, variable: Variable, table: str) -> None:
+        self._tables[variable], home = table, self._emitter.homes[variable]
+        self._emitter.keepable[variable] = f"$agent.team.values.keep({self.constant(table)}, {home})"
 
     def _context(self, word: str, duration: str | None) -> str:
         if word != "elapsed":
@@ -103,7 +110,11 @@ class Builder:
     def house(self, variables: Many[Variable]) -> None:
         for variable in variables:
             self._emitter.homes[variable] = str(self.slot(f"variable {variable.name}", type=variable.type))
-        self._emitter.sharing.variables.update(self._part.bindings)
+        for variable, term in self._part.bindings.items():
+            if term.op == "name" and term.value in self._tables:
+                self._borrow(variable, self._tables[term.value])
+            else:
+                self._emitter.sharing.variables.add(variable)
 
     def finish(self) -> None:
         read = (self.program.team[one.name] for one in self._emitter.named if one.home == "team")
@@ -376,6 +387,18 @@ class Builder:
         """See `Wrapper` for the hooks. One that `prolongs` may go on running after its child has finished."""
         running = hold if prolongs or (hold and child.running) else child.running
         return self._add(Wrapper(child=child, hold=hold, running=running, **hooks))  # type: ignore[arg-type]
+
+    def bind(self, child: Shape) -> Wrapper:
+        """Sets the part's `bindings` on entry. A team's table is only borrowed, unless the child goes on running."""
+        enter, after = [], []
+        for variable, term in self._part.bindings.items():
+            home = self.home(variable)
+            if variable in self._tables:
+                enter.append(f"{home} = {self.call(borrow, self.items(term))}")
+                after.append(f"{home} = {self._emitter.keepable[variable]} if r == {RUNNING} else 0")
+            else:
+                enter.append(f"{home} = {self.value(term)}")
+        return self.wrap(child, enter=lines(*enter), after=lines(*after))
 
     def loop(self, child: Shape, more: str, advance: str) -> Loop:
         return self._add(Loop(child=child, more=more, advance=advance, running=child.running))

@@ -65,6 +65,9 @@ class Replayer1(Replayer):
                 tick.doubt = f"this may not be what happened: {_UNCONFIRMED}"
         return ticks
 
+    def again(self, agent: AgentId, page: Page) -> None:
+        """Only the whole page tells how it is to be read."""
+
     def _contradicted(self, end: ReplayState, page: _Page) -> bool:
         """Whether the next snapshot differs in a way that the game could not have brought about between ticks."""
         if not (after := page.following) or page.fault:

@@ -22,7 +22,6 @@ from bt.replay.state import Aborted, ReplayState
 from bt.replay.survey import Survey
 from bt.replay.tick import Tick
 from bt.runtime.tree import Tree
-from bt.state.tables import Values
 from bt.state.team import Team
 from bt.worlds import find_world
 
@@ -110,7 +109,7 @@ class _Side:
         state.team, state.team_view = self._team, viewer.view
         if viewer.view is not None:
             viewer.view[tree.inputs]
-        state.team.values = Values(tick.team_before)
+        state.team.values.take_up(tick.team_found)
         state.forget()
         state.recall = state.often = (answer for _, _, answer in tick.asked)
         with suppress(Aborted):  # as a doubtful tick of an older recording may be

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import Annotated, Any
+from weakref import WeakValueDictionary
 
-from msgspec import Raw, msgpack
+from msgspec import Meta, Raw, convert, msgpack
 from msgspec.msgpack import Ext
 
 from bt.language.limits import VALUE_SIZE
 from bt.recording.frames import encode, fitting
 from bt.state.agent_state import Answers
 from bt.state.encoding import decode
-from bt.state.tables import Edited
+from bt.state.tables import Edited, Log, apply_writes
 
 _VALUE, _ANSWERS, _EDITED = range(10, 13)
 _SHAREABLE = frozenset({bytes, list, tuple, dict, Answers, Edited})
@@ -20,6 +21,7 @@ _SMALL, _LARGE = 24, 1_000
 """Sizes in bytes: one between these is stored apart only once it has been met twice."""
 _WRITES_A_PIECE = 128
 _MOST_REMEMBERED = 20_000
+_Writes = list[Annotated[list[Any], Meta(min_length=1, max_length=2)]]
 
 
 class Sharer:
@@ -32,7 +34,10 @@ class Sharer:
         self._pieces: list[Raw] = []
 
     def referring(self, values: Iterable[Any]) -> list[Any]:
-        return [self._stand_in(value) if type(value) in _SHAREABLE and value else value for value in values]
+        return [
+            self._stand_in(value) if type(value) in _SHAREABLE and (type(value) is Edited or value) else value
+            for value in values
+        ]
 
     def new_pieces(self) -> list[Raw]:
         """Ends a flush."""
@@ -41,12 +46,12 @@ class Sharer:
 
     def _stand_in(self, value: Any) -> Raw | Ext:
         if type(value) is Edited:
-            if id(value.writes) not in self._met or self._met[id(value.writes)][0][1] < value.count:
-                writes = value.writes[:]
+            if id(log := value.log) not in self._met or self._met[id(log)][0][1] < value.count:
+                writes = log.writes[:]
                 pieces = [writes[at : at + _WRITES_A_PIECE] for at in range(0, len(writes), _WRITES_A_PIECE)]
-                numbers = encode([self._number(encode(piece)) for piece in (value.base, *pieces)])
-                self._met[id(value.writes)] = (value, len(writes)), encode(self._number(numbers)), True
-            return Ext(_EDITED, msgpack.encode((self._met[id(value.writes)][1], value.count)))
+                numbers = encode([self._number(encode(piece)) for piece in (log.base, *pieces)])
+                self._met[id(log)] = (log, len(writes)), encode(self._number(numbers)), True
+            return Ext(_EDITED, msgpack.encode((self._met[id(log)][1], value.count)))
         _, data, settled = met = self._met.get(id(value)) or (None, encode(value), False)
         if not settled:
             is_batch = type(value) is Answers
@@ -68,7 +73,8 @@ class Sharer:
 class SharedValues:
     def __init__(self, piece: Callable[[int], Raw]) -> None:
         self._value = lru_cache(512)(lambda number: decode(piece(number)))
-        self._table = lru_cache(64)(self._base_and_writes)
+        self._log = lru_cache(64)(self._read_log)
+        self._in_use: WeakValueDictionary[int, Log] = WeakValueDictionary()
 
     def resolved(self, values: Iterable[Any]) -> list[Any]:
         """Raises `ValueError`, `TypeError` or `IndexError` if a reference is damaged."""
@@ -77,12 +83,21 @@ class SharedValues:
     def _resolved(self, reference: Ext) -> Any:
         if reference.code == _EDITED:
             number, count = msgpack.decode(reference.data, type=tuple[int, int])
-            return Edited(*self._table(number), count)
+            if not 0 <= count <= len((log := self._log(number)).writes):
+                raise ValueError("a table has too few writes")
+            return Edited(log, count)
         value = self._value(msgpack.decode(reference.data, type=int))
         return Answers(value) if reference.code == _ANSWERS else value
 
-    def _base_and_writes(self, number: int) -> tuple[Any, list[Any]]:
+    def _read_log(self, number: int) -> Log:
+        if log := self._in_use.get(number):
+            return log
         base, *pieces = self._value(number)
         if len(pieces) * _WRITES_A_PIECE > 2 * VALUE_SIZE + 1000:
             raise ValueError("a table has too many writes")
-        return self._value(base), [write for piece in pieces for write in self._value(piece)[:_WRITES_A_PIECE]]
+        writes = [write for piece in pieces for write in self._value(piece)[:_WRITES_A_PIECE]]
+        # The table is built only when somebody wants it, so it must be sure to build.
+        if type(table := self._value(base)) is not dict:
+            raise ValueError("a table is malformed")
+        apply_writes({}, convert(writes, _Writes))
+        return self._in_use.setdefault(number, Log(table, writes))

@@ -1,6 +1,6 @@
 """Rebuilding ticks from a page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal
@@ -31,7 +31,6 @@ from bt.replay.page import Fault, Page
 from bt.replay.state import Aborted, ReplayState
 from bt.replay.tick import Tick
 from bt.state.encoding import encode
-from bt.state.tables import Edited
 from bt.state.team import AgentId
 from bt.text import printable
 
@@ -85,6 +84,10 @@ class Replayer:
             raise differs(agent, page)
         return ticks
 
+    def again(self, agent: AgentId, page: Page) -> Iterator[Tick] | None:
+        """Each tick of a page that `replay` has passed, made when it is asked for. None if that cannot be done."""
+        return self._ticks(self.start(agent, page), page)
+
     def start(self, agent: AgentId, page: Page) -> ReplayState:
         state, program = self._state(agent, page), self.program
         if names := self._other_names:
@@ -101,7 +104,7 @@ class Replayer:
     def rebuild(self, agent: AgentId, page: Page) -> tuple[list[Tick], ReplayState]:
         """The ticks, unchecked, and the state that they end in."""
         try:
-            return self._ticks(state := self.start(agent, page), page), state
+            return [*self._ticks(state := self.start(agent, page), page)], state
         except (Aborted, ValueError, TypeError, LookupError, StopIteration, msgspec.MsgspecError) as error:
             cause = error.__cause__ or error
             raise refusal(agent, page, str(cause)) from cause
@@ -114,9 +117,9 @@ class Replayer:
     def _structs(self) -> list[Slot]:
         return [slot for slot in self.program.progress if slot.holds]
 
-    def _ticks(self, state: ReplayState, page: Page) -> list[Tick]:
+    def _ticks(self, state: ReplayState, page: Page) -> Iterator[Tick]:
         tree, program, play, read = self.definition, self.program, self.tick, self.read_inputs
-        recall, values, fault, ticks = state.recall, state.team.values, page.fault, list[Tick]()
+        recall, values, fault = state.recall, state.team.values, page.fault
         team = team_after = dict[str, Any]()
         memory = after = values_of(program.blackboard, state.kept)
         for number, row in zip(page.ticks, [*state.rows, None], strict=False):
@@ -124,8 +127,7 @@ class Replayer:
             if results is not None or type(now) is not int:
                 now, results = msgspec.convert((now, results), _Occasion)
             if program.team:
-                recorded = zip(program.team, recall, strict=False)
-                values.update(team := {name: one.table() if type(one) is Edited else one for name, one in recorded})
+                values.take_up(team := dict(zip(program.team, recall, strict=False)))
             inputs, from_team = read(row, recall) if row else ({}, ())
             state.forget()
             state.asked, draws, error = [], state.draws, None
@@ -137,21 +139,20 @@ class Replayer:
             if program.blackboard:
                 memory, after = after, values_of(program.blackboard, state.kept)
             if team:
-                team_after = dict(values)
+                team_after = values.snapshot()
             # fmt: off
             if isinstance(state, OutlineState):
                 outline = self._outlines.get(key := (error, *state.trace)) or self._new_outline(key)
-                ticks.append(OutlinedTick(
+                yield OutlinedTick(
                     tree, state.id, number, now, page.seed, draws, inputs, from_team, results or {}, memory, after,
                     team, team_after, state.asked, outline.visits, plan, error, "", outline, state.notes,
-                ))
+                )
             else:
-                ticks.append(Tick(
+                yield Tick(
                     tree, state.id, number, now, page.seed, draws, inputs, from_team, results or {}, memory, after,
                     team, team_after, state.asked, state.visits, plan, error,
-                ))
+                )
             # fmt: on
-        return ticks
 
     def _fail(self, state: ReplayState, fault: Fault, arguments: Any, team: dict[str, Any]) -> Plan:
         """Plays a tick that went wrong, if its inputs could be read, and leaves memory as it did."""

@@ -11,6 +11,7 @@ from bt.language.definition import Definition, Node
 from bt.language.expressions.terms import Term
 from bt.lowering.events import Again, Attempt, Overruled, Restart
 from bt.plan import Plan
+from bt.state.tables import whole
 from bt.state.team import AgentId
 
 E = TypeVar("E")
@@ -139,8 +140,9 @@ class Tick(Visited):
     results: dict[int, str]
     memory_before: dict[str, Any]
     memory: dict[str, Any]
-    team_before: dict[str, Any]
-    team: dict[str, Any]
+    team_found: dict[str, Any]
+    team_left: dict[str, Any]
+    """These two hold tables unbuilt, as in `bt.state.tables`, so that a tick takes no room for them."""
     asked: list[Asked]
     visits: list[Visit]
     """In the order entered; empty if the inputs could not be read."""
@@ -148,6 +150,14 @@ class Tick(Visited):
     error: str | None = None
     doubt: str = ""
     """Why this may not be what happened. Only a recording of version 1, which has no digests, leaves any."""
+
+    @property
+    def team_before(self) -> dict[str, Any]:
+        return {name: whole(value) for name, value in self.team_found.items()}
+
+    @property
+    def team(self) -> dict[str, Any]:
+        return {name: whole(value) for name, value in self.team_left.items()}
 
 
 def _deciding_child(visit: Visit) -> Visit | None:

@@ -1,9 +1,11 @@
 """A change to plain data, and making it again on a value that has moved on. Only a `Pending` changes in place."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from bt.language.values import MISSING
-from bt.state.tables import TABLES, Pending
+from bt.state.tables import TABLES, Edited, Pending, whole, writes_between
 from bt.text import brief
 
 Path = tuple[Any, ...]
@@ -51,7 +53,7 @@ def with_entry(value: Any, path: Path, new: Any) -> Any:
         return new
     if not (type(value) in TABLES or _has_position(value, path[0])):
         return value
-    copy = value if type(value) is Pending else value.copy()
+    copy = value.writable() if type(value) is Pending else value.copy()
     copy[path[0]] = item = with_entry(entry(value, path[:1]), path[1:], new)
     if item is MISSING:
         del copy[path[0]]
@@ -65,6 +67,19 @@ def path_name(path: Path) -> str:
 
 def changed_keys(before: dict[Any, Any], after: dict[Any, Any]) -> list[Any]:
     return [key for key in before | after if before.get(key, MISSING) != after.get(key, MISSING)]
+
+
+def changed_entries(before: Any, after: Any) -> Iterator[Any]:
+    """`changed_keys` for tables in any form, at the cost of the writes where those are known. A key may come twice."""
+    old, new = Pending.over(before), Pending.over(after)
+    writes = known = writes_between(old.table, new.table)
+    if writes is None:  # one key is often all that is wanted, and the latest write is likely to give it
+        writes = new.table.log.writes[new.table.count - 1 : new.table.count] if type(new.table) is Edited else []
+    for key, *_ in chain(old.writes(), new.writes(), writes):
+        if old.get(key, MISSING) != new.get(key, MISSING):
+            yield key
+    if known is None and (before := whole(before)) != (after := whole(after)):
+        yield from changed_keys(before, after)
 
 
 def rebased(before: Any, after: Any, value: Any) -> Any:

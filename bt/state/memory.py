@@ -10,7 +10,7 @@ from bt.hints import suggest
 from bt.language.types import ANY, Type
 from bt.language.values import MISSING, Misfit, convert, convert_key
 from bt.state.changes import Path, path_name, with_entry
-from bt.state.tables import TABLES, Edited, Pending, whole
+from bt.state.tables import TABLES, Pending, whole, writes_between
 from bt.state.tracked import Tracked, TrackedTable, Views, detach, is_edited, settle, tracked
 from bt.text import brief
 
@@ -50,11 +50,11 @@ class Memory(MutableMapping[str, Any]):
         pending = Pending.over(value)
         if pending.table is not team.values.get(key):
             return tracked(self, None, key, value)
-        now = team.values.edited.get(key) or Edited(pending.table, [], 0)
+        now = team.values.edited.get(key, pending.table)
         view, then = team.spare_tables.pop(key, (None, None))
         unshared = object()
         is_spare = type(view) is self.table and getrefcount(view) == getrefcount(unshared)
-        writes = now.writes_since(then) if is_spare else None
+        writes = writes_between(then, now) if is_spare else None
         if writes is None or not view.catch_up(self, value, writes + pending.writes()):
             del view  # so that `tracked` finds it only if the game holds it
             view = tracked(self, None, key, value)

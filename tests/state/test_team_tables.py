@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 
+import py_trees
 import pytest
 
 import bt
@@ -84,6 +85,60 @@ def note(context):
     context.team["seen"][context.agent + 100] = 0
 
 
+class Count(py_trees.behaviour.Behaviour):
+    def __init__(self):
+        super().__init__("count")
+        self.board = self.attach_blackboard_client()
+        self.board.register_key("seen", py_trees.common.Access.WRITE)
+
+    def update(self):
+        self.board.seen[0] += 1
+        return py_trees.common.Status.SUCCESS
+
+
+def test_py_trees_displays_show_a_team_table_as_it_is(load):
+    agent = load("team: {seen: {}}\nroot: {do: count}", actions={"count": Count}).agent("counter")
+    agent.team.blackboard["seen"] = {0: 0, 1: [2]}
+    agent.tick()
+    shown = py_trees.blackboard.Blackboard.get("/bt/counter/seen")
+    shown[1].clear()
+    assert shown == {0: 1, 1: [2]} == agent.team.blackboard["seen"]
+    assert "{0: 1, 1: [2]}" in py_trees.display.unicode_blackboard()
+
+
+BOUND = """
+inputs: {key: int, rests: bool}
+team: {seen: {}}
+root:
+  sequence:
+    - {if: key % 2, set: {"seen[key]": -now}, result: success}
+    - {use: note, with: {table: seen}}
+subtrees:
+  note(table):
+    let: {own: table}
+    sequence:
+      - set: {"seen[key + 1]": now, "own[99]": len(table)}
+      - {if: rests, wait: 3, result: success}
+      - {command: tell, with: {table: table, own: own, total: "sum(table[one] for one in table)"}}
+"""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_team_table_that_is_given_to_a_node_is_fixed_on_entry(load, seed):
+    draw, side, tree, model, given = random.Random(seed), bt.Team(), load(BOUND), {}, {}
+    agents = [tree.agent(n, side, history=999) for n in range(3)]
+    for now in range(200):
+        agent, key = draw.choice(agents), draw.randrange(7)
+        if agent.id not in given:
+            model |= {key: -now} if key % 2 else {}
+            given[agent.id], model[key + 1] = model.copy(), now
+        for told in agent.tick({"key": key, "rests": draw.random() < 0.3}, now).commands:
+            table = given.pop(agent.id)
+            assert told.args == {"table": table, "own": table | {99: len(table)}, "total": sum(table.values())}
+    assert side.blackboard["seen"] == model
+    assert all(agent.history.replay() for agent in agents)
+
+
 @pytest.mark.parametrize("start", ["{}", "none"])
 @pytest.mark.parametrize(
     "root",
@@ -91,10 +146,13 @@ def note(context):
         "{if: seen and seen != none, set: {'seen[agent]': now}}",
         "{finally: {set: {'seen[agent]': 0}}, set: {'seen[agent]': now}}",
         "{sequence: [{set: {'seen[agent]': now}}, {do: note}]}",
+        "{sequence: [{set: {'seen[agent]': now}}, {do: count}]}",
+        "{let: {table: seen}, if: agent in table, set: {'seen[agent]': now}}",
+        "{use: note, with: {table: seen}}\nsubtrees:\n  note(table): {if: len(table), set: {'seen[agent]': now}}",
     ],
 )
 def test_writing_an_entry_copies_no_table(load, start, root):
-    side, tree = bt.Team(), load(f"team: {{seen: {start}}}\nroot: {root}", actions={"note": note})
+    side, tree = bt.Team(), load(f"team: {{seen: {start}}}\nroot: {root}", actions={"note": note, "count": Count})
     agents = [tree.agent(n, side) for n in range(10)]
     side.blackboard["seen"] = dict.fromkeys(range(20_000), 0)
     for agent in agents:

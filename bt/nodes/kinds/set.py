@@ -139,7 +139,9 @@ def _with_entry(table: Any, key: Any, value: Any, pending: bool) -> Any:
         raise TypeError(f"{brief(table)} is not a table, so it has no entries")
     if not isinstance(key, (str, int, float)):
         raise ValueError(f"a key must be text or a number, but is {brief(key)}")
-    if type(table) is not Pending:  # the record and the tick's undo still hold the old table
+    if type(table) is Pending:
+        table = table.writable()
+    else:  # the record and the tick's undo still hold the old table
         table = Pending(table) if pending and type(table) is dict else table.copy()
     table[key] = convert(value)
     return table

@@ -7,7 +7,6 @@ from bt.language.expressions.scope import Scope
 from bt.language.reader import NodeReader
 from bt.language.types import ANY
 from bt.lowering.builder import Builder, Kind
-from bt.lowering.code import lines
 from bt.lowering.shapes import Shape
 
 
@@ -54,5 +53,4 @@ class Use(Kind):
         node.adopt(entry.value, Scope(node.scope.context).adding(*parameters))
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        bind = (f"{b.home(parameter)} = {b.value(term)}" for parameter, term in self.bindings.items())
-        return b.wrap(children[0], enter=lines(*bind))
+        return b.bind(children[0])

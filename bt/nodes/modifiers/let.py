@@ -2,7 +2,6 @@ from bt.language.definition import Field
 from bt.language.reader import NodeReader
 from bt.language.types import widen
 from bt.lowering.builder import Builder, Modifier
-from bt.lowering.code import lines
 from bt.lowering.shapes import Shape
 
 
@@ -27,4 +26,4 @@ class Let(Modifier):
             bindings[node.declare(name.text, name.place, kind, "let")] = term
 
     def lower(self, b: Builder, inner: Shape) -> Shape:
-        return b.wrap(inner, enter=lines(*(f"{b.home(one)} = {b.value(term)}" for one, term in self.bindings.items())))
+        return b.bind(inner)

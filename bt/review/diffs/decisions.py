@@ -123,7 +123,9 @@ def _words(outcomes: list[Outcome], memories: tuple[dict[str, Any], ...], report
     for outcome, side, report in zip(outcomes, deeds, reports, strict=True):
         told = [head + ", ".join(key + next(texts) for key in values) + tail for head, values, tail in side]
         done = f"{report.doing}: {', '.join(told) or 'no new command'}"
-        lines.append(f"error: {outcome.error}" if outcome.error else done)
+        if outcome.error:  # where both fail alike, their clean-up is what differs
+            done = "; ".join([f"error: {outcome.error}", *(told if outcomes[0].error == outcomes[1].error else ())])
+        lines.append(done)
     return lines
 
 

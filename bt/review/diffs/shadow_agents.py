@@ -1,6 +1,6 @@
 """Agents of any tree, put through what recorded agents saw."""
 
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -17,11 +17,16 @@ from bt.plan import Command, Plan
 from bt.replay.tick import Tick
 from bt.review.diffs.shadow_trees import ShadowTree
 from bt.runtime.agent import Agent
+from bt.state.changes import changed_entries
 from bt.state.encoding import encode
 from bt.state.mailboxes import Mailboxes, Message
+from bt.state.memory import Memory
+from bt.state.tables import TABLES, Edited, Pending, whole
 from bt.state.team import Team
+from bt.text import BRIEF_ITEMS, as_name
 
 _described = lru_cache(1024)(repr)
+_TABLES = {*TABLES, Edited}
 _PAGE_TICKS = 8
 """Few, since to explain a tick is to replay its page."""
 
@@ -74,11 +79,13 @@ class ShadowPair:
 
     def play(self, tick: Tick) -> tuple[Outcome, Outcome]:
         side, (old, new), awaited = self._side, self.agents, self._awaited
-        if tick.memory_before != self._as_recorded or tick.team_before != side.as_recorded:
-            for agent in self.agents:
-                _write_from_outside(agent.blackboard, self._as_recorded, tick.memory_before)
-                _write_from_outside(agent.team.blackboard, side.as_recorded, tick.team_before)
-        self.next_tick, self._as_recorded, side.as_recorded = tick.number + 1, tick.memory, tick.team
+        if tick.team_found or tick.memory_before != self._as_recorded:
+            # What changed between two recorded ticks was the work of the game or of another tree.
+            own, shared = _changed(self._as_recorded, tick.memory_before), _changed(side.as_recorded, tick.team_found)
+            for agent in self.agents if own or shared else ():
+                agent.take_up(agent.blackboard, own, tick)
+                agent.take_up(agent.team.blackboard, shared, tick)
+        self.next_tick, self._as_recorded, side.as_recorded = tick.number + 1, tick.memory, tick.team_left
         answered = [(awaited.pop(id, ""), result) for id, result in tick.results.items()] if tick.results else None
         for command in tick.plan.commands:
             awaited[command.id] = _wording(command)
@@ -103,16 +110,26 @@ class _ShadowAgent(Agent):
         self._asked, self._asks, self._told = tick.asked, 0, {}
         self._outbox.latest = messages = list[Message]()
         results = {ids[wording]: result for wording, result in answered if wording in ids} if answered else None
-        before = values.snapshot() if values else {}
+        before = values.recorded() if values else {}
         try:
             plan, error = self._tick(self, tick.inputs, tick.now, results), ""
         except TickError as failure:
             plan, error = failure.plan, failure.message
         for command in plan.commands:
             ids[_wording(command)] = command.id
-        writes = _changed(before, values.snapshot()) if values != before else {}
+        writes = _written(before, values.recorded()) if values else {}
         memory = values_of(slots, self.kept) if slots else {}
         return Outcome(plan, error, memory, writes, messages)
+
+    def take_up(self, memory: Memory, values: dict[str, Any], tick: Tick) -> None:
+        """Recorded values never change, so they need no copy."""
+        for name in values.keys() & memory.keys():
+            ours, recorded = (one.declarations.variables.get(name) for one in (self.tree.definition, tick.definition))
+            if ours and recorded and ours.type.structure == recorded.type.structure:
+                memory.store(name, values[name])
+            else:
+                with suppress(Error):  # its type has been edited
+                    memory[name] = whole(values[name])
 
     def turn_page(self, issued: list[Command], cancelled: list[Command]) -> None:
         """No recorder is told of it."""
@@ -149,16 +166,26 @@ def _starting(definition: Definition, home: Home) -> dict[str, Any]:
     return {name: variable.value for name, variable in definition.declarations.living_in(home).items()}
 
 
+def _written(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """What a tick changed. Of a table too long to show, only the entries."""
+    found: dict[str, Any] = {}
+    for name, value in _changed(before, after).items():
+        if {type(value), type(before.get(name))} <= _TABLES and len(value) > BRIEF_ITEMS:
+            table = Pending.over(value)
+            found |= {f"{name}[{as_name(key)}]": table.get(key) for key in changed_entries(before[name], value)}
+        else:
+            found[name] = whole(value)
+    return found
+
+
 def _changed(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in after.items() if value is not before.get(name) and value != before.get(name)}
+    return {name: new for name, new in after.items() if new is not (old := before.get(name)) and _differ(old, new)}
 
 
-def _write_from_outside(memory: MutableMapping[str, Any], left: dict[str, Any], found: dict[str, Any]) -> None:
-    """What changed between two recorded ticks was the work of the game or of another tree."""
-    for name, value in _changed(left, found).items():
-        if name in memory:
-            with suppress(Error):  # its type has been edited
-                memory[name] = value
+def _differ(old: Any, new: Any) -> bool:
+    if type(old) in _TABLES and type(new) in _TABLES:
+        return any(True for _ in changed_entries(old, new))
+    return bool(old != new)
 
 
 def _wording(command: Command) -> object:

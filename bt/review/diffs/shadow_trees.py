@@ -1,5 +1,6 @@
 """Any tree, made ready to play on recorded inputs. Those were checked when they were recorded, and never change."""
 
+import dataclasses
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -32,7 +33,8 @@ class ShadowTree(CompiledTree):
             raise Error(f"{name} reads {inputs}, which the recording does not hold; record a game with it first")
         bundle, known = Bundle.of(definition), declared.living_in("constants")
         given = {name: value for name, value in recorded.overrides.items() if name in known}
-        program = lower(Builder(replace(bundle, constants=given | bundle.constants).definition(trusting=False)))
+        words = dataclasses.replace(definition.vocabulary, trusting=False)
+        program = lower(Builder(replace(bundle, constants=given | bundle.constants).definition(words)))
         super().__init__(program.definition, "fused", program, _Inputs(program, recorded))
 
     @cached_property
