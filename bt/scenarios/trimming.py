@@ -15,6 +15,8 @@ T = TypeVar("T")
 _SHORT = 20
 """So many plain values fit on a line or two, and are left as they are."""
 _MOST_TICKS = 5_000
+_ITEMS_A_TICK = 100
+"""So many take about as long to try as a tick does."""
 
 
 def fewest(items: Sequence[T], will_do: Callable[[list[T]], bool]) -> list[T]:
@@ -36,9 +38,11 @@ def trimmed(ticks: list[Tick], runner: Runner) -> list[Tick]:
 
     def accept(index: int, name: str, value: Any) -> bool:
         nonlocal budget
-        if (budget := budget - len(views)) < 0:
+        if budget < 0:
             return False
         trial = [view | {name: value} if number == index else view for number, view in enumerate(views)]
+        items = sum(len(one) for view in trial for one in view.values() if isinstance(one, list | dict))
+        budget -= len(trial) + items // _ITEMS_A_TICK
         steps = [replace(step, inputs=view) for step, view in zip(scenario.steps, trial, strict=True)]
         if same := runner.run(replace(scenario, steps=steps)).passed and _reasons(runner.last_tick) == wanted:
             views[:] = trial
