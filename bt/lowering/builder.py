@@ -126,6 +126,13 @@ class Builder:
         if self._emitter.spends:
             self.at_start("$agent.steps = 0")
 
+    def keeping_tables(self, shape: Shape, node: Node) -> Shape:
+        """A node that goes on running keeps the team's tables that it has borrowed. Any other lets them go."""
+        homes, keep = self._emitter.homes, self._emitter.keepable
+        borrowed = [variable for part in node.parts for variable in part.bindings if variable in self._tables]
+        after = lines(*(f"{homes[one]} = {keep[one]} if r == {RUNNING} else 0" for one in borrowed))
+        return self.wrap(shape, after=after) if after else shape
+
     def outermost(self, shape: Shape, node: Node) -> Shape:
         if self.traced:
             at = self.constant(node)
@@ -389,16 +396,12 @@ class Builder:
         return self._add(Wrapper(child=child, hold=hold, running=running, **hooks))  # type: ignore[arg-type]
 
     def bind(self, child: Shape) -> Wrapper:
-        """Sets the part's `bindings` on entry. A team's table is only borrowed, unless the child goes on running."""
-        enter, after = [], []
-        for variable, term in self._part.bindings.items():
-            home = self.home(variable)
-            if variable in self._tables:
-                enter.append(f"{home} = {self.call(borrow, self.items(term))}")
-                after.append(f"{home} = {self._emitter.keepable[variable]} if r == {RUNNING} else 0")
-            else:
-                enter.append(f"{home} = {self.value(term)}")
-        return self.wrap(child, enter=lines(*enter), after=lines(*after))
+        """Sets the part's `bindings` on entry. A team's table is only borrowed; see `keeping_tables`."""
+        values = {
+            self.home(variable): self.call(borrow, self.items(term)) if variable in self._tables else self.value(term)
+            for variable, term in self._part.bindings.items()
+        }
+        return self.wrap(child, enter=lines(*(f"{home} = {value}" for home, value in values.items())))
 
     def loop(self, child: Shape, more: str, advance: str) -> Loop:
         return self._add(Loop(child=child, more=more, advance=advance, running=child.running))

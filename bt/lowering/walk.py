@@ -36,7 +36,8 @@ class _Walk:
             assert isinstance(modifier, Modifier)
             b.turn_to(node, modifier)
             shape = b.timed(modifier.lower(b, shape))
-        shape = b.outermost(self._logging_failure(self._taking_back_speech(shape, node), node), node)
+        shape = self._logging_failure(self._taking_back_speech(shape, node), node)
+        shape = b.outermost(b.keeping_tables(shape, node), node)
         shape.node, b.program.outermost[node] = node, shape
         return shape
 

@@ -116,6 +116,7 @@ root:
 subtrees:
   note(table):
     let: {own: table}
+    say: "{len(own)}"
     sequence:
       - set: {"seen[key + 1]": now, "own[99]": len(table)}
       - {if: rests, wait: 3, result: success}
@@ -134,6 +135,7 @@ def test_a_team_table_that_is_given_to_a_node_is_fixed_on_entry(load, seed):
             given[agent.id], model[key + 1] = model.copy(), now
         for told in agent.tick({"key": key, "rests": draw.random() < 0.3}, now).commands:
             table = given.pop(agent.id)
+            assert agent.plan.says == f"{len(table) + 1}"
             assert told.args == {"table": table, "own": table | {99: len(table)}, "total": sum(table.values())}
     assert side.blackboard["seen"] == model
     assert all(agent.history.replay() for agent in agents)
