@@ -43,6 +43,7 @@ _DETAILS = {
     "outline": ((OutlineBuilder,), OutlineState),
     "plain": ((PlainBuilder,), PlainState),
 }
+_RUNNING = Status.RUNNING
 _Occasion = tuple[int | float | None, dict[int, str] | None]
 """A tick's time and results."""
 
@@ -122,6 +123,7 @@ class Replayer:
         recall, values, fault = state.recall, state.team.values, page.fault
         team = team_after = dict[str, Any]()
         memory = after = values_of(program.blackboard, state.kept)
+        resumes = bool(program.root.running and state.progress[program.root.running.index])
         for number, row in zip(page.ticks, [*state.rows, None], strict=False):
             now, results = (row[2], row[3]) if row else (None, None)
             if results is not None or type(now) is not int:
@@ -145,14 +147,15 @@ class Replayer:
                 outline = self._outlines.get(key := (error, *state.trace)) or self._new_outline(key)
                 yield OutlinedTick(
                     tree, state.id, number, now, page.seed, draws, inputs, from_team, results or {}, memory, after,
-                    team, team_after, state.asked, outline.visits, plan, error, "", outline, state.notes,
+                    team, team_after, state.asked, outline.visits, plan, resumes, error, "", outline, state.notes,
                 )
             else:
                 yield Tick(
                     tree, state.id, number, now, page.seed, draws, inputs, from_team, results or {}, memory, after,
-                    team, team_after, state.asked, state.visits, plan, error,
+                    team, team_after, state.asked, state.visits, plan, resumes, error,
                 )
             # fmt: on
+            resumes = plan.status is _RUNNING
 
     def _fail(self, state: ReplayState, fault: Fault, arguments: Any, team: dict[str, Any]) -> Plan:
         """Plays a tick that went wrong, if its inputs could be read, and leaves memory as it did."""

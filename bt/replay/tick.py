@@ -147,6 +147,8 @@ class Tick(Visited):
     visits: list[Visit]
     """In the order entered; empty if the inputs could not be read."""
     plan: Plan
+    resumes: bool
+    """Whether anything was running as it began."""
     error: str | None = None
     doubt: str = ""
     """Why this may not be what happened. Only a recording of version 1, which has no digests, leaves any."""

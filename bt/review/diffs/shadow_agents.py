@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from py_trees.common import Status
 
 from bt.actions.runner import ActionNode
 from bt.errors import Error, TickError
@@ -27,6 +28,7 @@ from bt.text import BRIEF_ITEMS, as_name
 
 _described = lru_cache(1024)(repr)
 _TABLES = {*TABLES, Edited}
+_RUNNING = Status.RUNNING
 _PAGE_TICKS = 8
 """Few, since to explain a tick is to replay its page."""
 
@@ -72,13 +74,18 @@ class ShadowPair:
 
     def __init__(self, trees: Iterable[ShadowTree], side: ShadowSide, first: Tick) -> None:
         self.agents = [_ShadowAgent(tree, team, first) for tree, team in zip(trees, side.teams, strict=True)]
-        self.next_tick, self._side = first.number, side
+        self.next_tick, self._side, self._status = first.number, side, Status.INVALID
         self._as_recorded = _starting(first.definition, "blackboard")
         self._awaited: dict[int, object] = {}  # the wordings of the recorded agent's commands
         side.as_recorded = _starting(first.definition, "team") | side.as_recorded
 
     def play(self, tick: Tick) -> tuple[Outcome, Outcome]:
         side, (old, new), awaited = self._side, self.agents, self._awaited
+        if not tick.resumes and self._status is _RUNNING:  # the game has halted it
+            for agent in self.agents:
+                with suppress(TickError):
+                    agent.halt()
+        self._status = tick.plan.status
         if tick.team_found or tick.memory_before != self._as_recorded:
             # What changed between two recorded ticks was the work of the game or of another tree.
             own, shared = _changed(self._as_recorded, tick.memory_before), _changed(side.as_recorded, tick.team_found)

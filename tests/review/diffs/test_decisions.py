@@ -126,6 +126,20 @@ def test_an_old_tree_that_is_not_the_recorded_one_is_pointed_out(replay, write, 
     )
 
 
+def test_an_agent_that_the_game_halted_is_halted_in_both_trees(replay):
+    def stunned(tree):
+        agent = tree.agent("a")
+        agent.tick({"power": 100})
+        agent.halt()
+        agent.tick({"power": 300})
+
+    decisions = replay(TRUCK, stunned, "250", "400").decisions
+    assert decisions.unfaithful == 0
+    assert [(one.tick, one.old, one.new) for one in decisions.changed] == [
+        (1, "Lab: issues lab()", "Oil: issues oil()")
+    ]
+
+
 def test_a_new_input_cannot_be_replayed(replay):
     with pytest.raises(bt.Error, match="reads danger, which the recording does not hold"):
         replay(TRUCK, three_trucks, "power: number", "power: number, danger: bool")
