@@ -93,10 +93,12 @@ class ShadowPair:
                 agent.take_up(agent.blackboard, own, tick)
                 agent.take_up(agent.team.blackboard, shared, tick)
         self.next_tick, self._as_recorded, side.as_recorded = tick.number + 1, tick.memory, tick.team_left
-        answered = [(awaited.pop(id, ""), result) for id, result in tick.results.items()] if tick.results else None
+        answered = {id: awaited.pop(id, "") for id in tick.results} if tick.results else None
+        issued: dict[object, list[int]] = {}
         for command in tick.plan.commands:
-            awaited[command.id] = _wording(command)
-        return old.play(tick, answered), new.play(tick, answered)
+            awaited[command.id] = wording = _wording(command)
+            issued.setdefault(wording, []).append(command.id)
+        return old.play(tick, answered, issued), new.play(tick, answered, issued)
 
     def close(self) -> None:
         for agent in self.agents:
@@ -110,23 +112,43 @@ class _ShadowAgent(Agent):
         assert tree.fused
         self.draws, self._outbox, self._tick = first.draws, team.outbox, tree.fused
         self._told: dict[object, Any] = {}
-        self._ids: dict[object, int] = {}  # of its own latest command of each wording
+        self._twins: dict[int, int] = {}
+        """By a recorded command's id, that of its own which was worded alike in the same tick."""
+        self._latest: dict[object, tuple[int, int]] = {}
+        """By wording, the id of its own latest command, and that of the latest recorded one to have a twin."""
 
-    def play(self, tick: Tick, answered: list[tuple[object, str]] | None) -> Outcome:
-        ids, values, slots = self._ids, self.team.values, self.tree.program.blackboard
+    def play(self, tick: Tick, answered: dict[int, object] | None, issued: dict[object, list[int]]) -> Outcome:
+        """The last two are of the recorded agent's commands: wordings by id, and ids by wording."""
+        values, slots = self.team.values, self.tree.program.blackboard
         self._asked, self._asks, self._told = tick.asked, 0, {}
         self._outbox.latest = messages = list[Message]()
-        results = {ids[wording]: result for wording, result in answered if wording in ids} if answered else None
+        results = self._results(tick.results, answered) if answered else None
         before = values.recorded() if values else {}
         try:
             plan, error = self._tick(self, tick.inputs, tick.now, results), ""
         except TickError as failure:
             plan, error = failure.plan, failure.message
         for command in plan.commands:
-            ids[_wording(command)] = command.id
+            _, last = self._latest.get(wording := _wording(command), (0, 0))
+            for twin in issued.get(wording, ()):
+                if twin > last:
+                    self._twins[twin] = command.id
+                    break
+            else:
+                twin = last
+            self._latest[wording] = command.id, twin
         writes = _written(before, values.recorded()) if values else {}
         memory = values_of(slots, self.kept) if slots else {}
         return Outcome(plan, error, memory, writes, messages)
+
+    def _results(self, recorded: dict[int, str], wordings: dict[int, object]) -> dict[int, str]:
+        """An answer is for a command's twin, and for the latest like it unless that stands for a later one."""
+        results = {}
+        for id, result in recorded.items():
+            latest, twin = self._latest.get(wordings[id], (0, 0))
+            results[self._twins.pop(id, 0)] = results[latest if twin <= id else 0] = result
+        results.pop(0, None)
+        return results
 
     def take_up(self, memory: Memory, values: dict[str, Any], tick: Tick) -> None:
         """Recorded values never change, so they need no copy."""

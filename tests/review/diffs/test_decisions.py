@@ -140,6 +140,19 @@ def test_an_agent_that_the_game_halted_is_halted_in_both_trees(replay):
     ]
 
 
+def test_a_late_answer_to_a_cancelled_command_does_not_end_the_next_one_like_it(replay):
+    text = TRUCK.replace("if: power", "while: power")
+
+    def interrupted(tree):
+        agent = tree.agent("a")
+        for power, results in [(100, {}), (900, {}), (100, {}), (100, {1: "failed: cancelled"}), (100, {3: "done"})]:
+            agent.tick({"power": power}, results=results)
+        assert agent.plan.status.name == "SUCCESS"
+
+    decisions = replay(text, interrupted, "250", "251").decisions
+    assert (decisions.unfaithful, decisions.changed) == (0, [])
+
+
 def test_a_new_input_cannot_be_replayed(replay):
     with pytest.raises(bt.Error, match="reads danger, which the recording does not hold"):
         replay(TRUCK, three_trucks, "power: number", "power: number, danger: bool")
