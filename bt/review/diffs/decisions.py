@@ -71,7 +71,8 @@ def compare_decisions(old: Definition, new: Definition, playback: Playback) -> D
         result.ticks += 1
         if was.plan.commands != tick.plan.commands:
             result.unfaithful += _orders(was.plan.commands) != _orders(tick.plan.commands)
-        if was != now and (differences := _differences(was, now)):
+        is_readable = tick.now is not None  # else the record has neither its inputs nor its results
+        if was != now and is_readable and (differences := _differences(was, now)):
             if recorded not in found:
                 reports = [agent.report() for agent in pair.agents]
                 before, after = _words([was, now], differences, reports)
