@@ -244,7 +244,9 @@ def _told(node: Node, step: object) -> Step | None:
         case Gate(key, passed, text):
             return Test(node.label, key, text, passed, str(node.written.keys[key].place))
         case Wrote(home, key, old, new):
-            return Note("write", f"writes {'team ' if home == 'team' else ''}{key}: {' -> '.join(apart(old, new))}")
+            was, now = apart(old, new)
+            change = f"{now}, as before" if was == now else f"{was} -> {now}"
+            return Note("write", f"writes {'team ' if home == 'team' else ''}{key}: {change}")
         case Issued(command):
             return Note("command", f"issues {spoken(command)}")
         case Sent(_, text):

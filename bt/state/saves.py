@@ -1,6 +1,7 @@
 """The envelope of a save, and values as JSON can hold them."""
 
 import json
+import reprlib
 import zlib
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -44,12 +45,12 @@ def seal(what: str, data: Any) -> dict[str, Any]:
 
 def unseal(what: str, saved: object, shape: type[T], upgrade: Callable[[Any], Any] = lambda data: data) -> T:
     """The content of a save, or `SaveError`. `upgrade` brings that of version 1 up to date."""
-    if not isinstance(saved, Mapping) or not str(saved.get("format")).startswith("bt "):
+    if not (isinstance(saved, Mapping) and isinstance(name := saved.get("format"), str) and name.startswith("bt ")):
         raise SaveError(f"this is not a saved {what}")
-    if saved["format"] != f"bt {what}":
-        raise SaveError(f"this is a saved {saved['format'][3:40]}, not a saved {what}")
+    if name != f"bt {what}":
+        raise SaveError(f"this is a saved {name[3:40]}, not a saved {what}")
     if (version := saved.get("version")) not in (1, VERSION):
-        raise SaveError(f"this save is of version {version!r:.20}, and this bt reads up to {VERSION}")
+        raise SaveError(f"this save is of version {reprlib.repr(version):.20}, and this bt reads up to {VERSION}")
     try:
         text = json.dumps(saved.get("data"), allow_nan=False)
         if saved.get("checksum") != _checksum(text):

@@ -439,3 +439,9 @@ def test_a_tick_replays_after_the_game_has_changed_its_arguments(load, argument)
             if type(part) is not int:
                 part.clear()
     assert [tick.inputs["x"] for tick in agent.history.replay()] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("key", ["format", "version"])
+def test_a_save_with_an_endless_heading_is_refused(key):
+    with pytest.raises(bt.SaveError, match=r"not a saved team|of version"):
+        bt.Team.restore(bt.Team().save() | {key: _repeated(2, 100)})
