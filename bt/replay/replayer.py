@@ -106,7 +106,7 @@ class Replayer:
         """The ticks, unchecked, and the state that they end in."""
         try:
             return [*self._ticks(state := self.start(agent, page), page)], state
-        except (Aborted, ValueError, TypeError, LookupError, StopIteration, msgspec.MsgspecError) as error:
+        except (Aborted, ValueError, TypeError, LookupError, msgspec.MsgspecError) as error:
             cause = error.__cause__ or error
             raise refusal(agent, page, str(cause)) from cause
 
@@ -130,7 +130,10 @@ class Replayer:
                 now, results = msgspec.convert((now, results), _Occasion)
             if program.team:
                 values.take_up(team := dict(zip(program.team, recall, strict=False)))
-            inputs, from_team = read(row, recall) if row else ({}, ())
+            try:
+                inputs, from_team = read(row, recall) if row else ({}, ())
+            except StopIteration:
+                raise ValueError("it lacks some of its inputs") from None
             state.forget()
             state.asked, draws, error = [], state.draws, None
             if fault and fault.tick == number:

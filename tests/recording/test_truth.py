@@ -182,3 +182,12 @@ def test_threads_take_turns_on_a_team(load):
 def test_a_sum_is_rounded_once(play):
     sums = "a: 'sum([0.1 for _ in range(10)])', b: 'sum([1e16, 1, 1.0, -1e16])', c: 'sum([1, 2])'"
     assert play(f"root: {{command: c, with: {{{sums}}}}}", ticks=1) == ["SUCCESS +c:1.0:2.0:3"]
+
+
+def test_a_page_that_lacks_an_input_is_refused(load):
+    agent = load("inputs: {ids: 'list[int]'}\nroot: {check: len(ids)}").agent()
+    agent.tick({"ids": [1]})
+    replayer, page = agent.history.page_at(0)
+    page.answers = []
+    with pytest.raises(bt.Error, match="cannot be replayed: it lacks some of its inputs"):
+        replayer.replay(agent.id, page)
