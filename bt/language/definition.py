@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 from unicodedata import normalize
 
 from bt.errors import NotFoundError, Place, Problem
@@ -18,9 +18,6 @@ from bt.language.expressions.terms import Term
 from bt.language.files import Entry, File
 from bt.language.ranges import Range
 from bt.text import shorten
-
-if TYPE_CHECKING:
-    from bt.language.vocabulary import Vocabulary
 
 P = TypeVar("P", bound="Part")
 
@@ -274,7 +271,8 @@ class Definition:
     warnings: Sequence[Problem]
     ranges: Mapping[str, Range]
     """For `bt tune`, by constant."""
-    vocabulary: "Vocabulary"
+    vocabulary: Any
+    """The `Vocabulary` that it was read with, whose module imports this one."""
 
     @property
     def root(self) -> Node:
