@@ -181,10 +181,13 @@ def test_frames_leave_nothing_for_the_collector(load):
             agent.tick({"x": 0, "y": 0}), agent.tick({"x": 0, "y": 0, "r": 1})
 
     play(30)  # of lists never met before, as msgspec leaves a cycle when it first checks a type in each way
-    gc.collect()
     with collector_paused():
-        play(98)
-        assert gc.collect() == 0
+        gc.freeze()  # what other tests have left may be let go at any time, and is not the frames'
+        try:
+            play(98)
+            assert gc.collect() == 0
+        finally:
+            gc.unfreeze()
 
 
 def test_trees_that_declare_an_input_alike_share_its_reading(load):
