@@ -74,7 +74,7 @@ def exact(value: object) -> str:
 
 def as_name(value: object) -> str:
     """A value by which something is known, such as an id or a key: whole, and without quotes."""
-    return value if isinstance(value, str) and value else exact(value)
+    return str(value) if type(value) is int else value if isinstance(value, str) and value else exact(value)
 
 
 def item_name(item: object) -> str:
@@ -87,6 +87,8 @@ def item_name(item: object) -> str:
 def apart(*values: object, digits: int = DIGITS[0]) -> list[str]:
     """Each value in brief, but with enough of it that those which differ look different."""
     texts = [brief(value, digits) for value in values]
+    if len(set(texts)) == len(texts):
+        return texts
     alike = defaultdict(list)
     for position, text in enumerate(texts):
         alike[text].append(position)
@@ -130,6 +132,8 @@ def out_of(amount: float, goal: float, *, reached: bool) -> str:
 
 def _spelled(value: object, digits: int, most: int | None, room: float, *, quoting: bool) -> str:
     """Only the first `room` characters are sure to be right: a game's value may have no end."""
+    if type(value) is int:  # as most ids are
+        return str(value)
 
     def inner(item: object) -> str:
         nonlocal room

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
-from bt.explain.steps import Scores, answered, plan_in_words, spoken, steps_of
+from bt.explain.scores import Scores
+from bt.explain.steps import answered, plan_in_words, spoken, steps_of
 from bt.lowering.events import Awaiting, Sent
 from bt.replay.tick import Tick, Visit
 from bt.text import BRIEF_ITEMS, apart, as_name, counted

@@ -10,9 +10,9 @@ import msgspec
 from py_trees.common import Status
 
 from bt.explain.lines import Line, Readable
+from bt.explain.scores import Scores
 from bt.explain.steps import (
     Note,
-    Scores,
     Step,
     Test,
     answered,
@@ -141,7 +141,7 @@ class _Outliner:
         report, node, steps = self.report, visit.node, steps_of(visit)
         report.visited.append({"node": node.label, "status": visit.status.value, "place": str(node.place)})
         report.tests += [step for step in steps if isinstance(step, Test)]
-        report.scores += [step for step in steps if isinstance(step, Scores)]
+        report.scores += [step.worded() for step in steps if isinstance(step, Scores)]
         since, earlier = self._entry(visit)
         # A bare selector or sequence with no name adds a level and says nothing.
         if node.name or earlier or not all(isinstance(step, Visit) or _is_halt(step) for step in steps) or not steps:

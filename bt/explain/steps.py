@@ -1,13 +1,12 @@
 """What happened at one node in one tick, line by line."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from bt.explain.clauses import deciding_clauses
-from bt.explain.values import equation, named_values, unfolded, worked_out
+from bt.explain.scores import LazyRow, Scores, held_by, rank
+from bt.explain.values import named_values, unfolded, worked_out
 from bt.language.definition import Node
 from bt.lowering.events import (
     Attempt,
@@ -27,7 +26,7 @@ from bt.lowering.events import (
 from bt.plan import Command
 from bt.replay.history import History
 from bt.replay.tick import Halted, Reading, Tick, Visit
-from bt.text import apart, as_name, brief, calls, listing
+from bt.text import apart, brief, calls
 
 LOOK_BACK = 200
 """How many ticks back an explanation goes for the start of something."""
@@ -53,52 +52,6 @@ class Test:
         return f"{self.key}: {self.text}"
 
 
-@dataclass
-class Row:
-    """One candidate in a table of scores."""
-
-    label: str
-    score: Any = None
-    text: str = ""
-    """How the score was worked out, or the test that ruled the candidate out."""
-    eligible: bool = True
-    rank: int | None = None
-    """Its place in the order tried, from 1; in a `pick`, only the winner has one."""
-    details: list[str] = field(default_factory=list)
-    """How the defines in `text` were worked out."""
-    held: bool = False
-    """Whether another agent's claim, or an earlier failure, came into it."""
-
-    def __str__(self) -> str:
-        label = self.label if self.eligible else f"{self.label} is ruled out"
-        return f"{label}: {self.text}" if self.text else label
-
-    @property
-    def numbered(self) -> str:
-        return f"{self.rank}. {self}" if self.rank else f"-  {self}"
-
-
-@dataclass
-class Scores:
-    node: str
-    rows: list[Row]
-    lowest: bool = False
-
-    def leading(self, most: int, ruled_out: int = 3) -> list[Row]:
-        """The rows that a reader wants: ranked ones, the best of the others, and a few of those ruled out.
-
-        Of these, any that another agent holds come first, as they are the ones that a reader wonders about.
-        """
-        ranked = sorted((row for row in self.rows if row.rank), key=lambda row: row.rank or 0)
-        others = [row for row in self.rows if row.eligible and not row.rank]
-        scored = [row for row in others if row.score is not None]
-        with suppress(TypeError):  # scores that cannot be compared are what made the tick go wrong
-            scored = sorted(scored, key=lambda row: row.score, reverse=not self.lowest)
-        out = sorted((row for row in self.rows if not row.eligible), key=lambda row: not row.held)[:ruled_out]
-        shown = [*ranked, *scored, *(row for row in others if row.score is None)][: most - min(len(out), most // 2)]
-        return [*shown, *out][:most]
-
-
 @dataclass(frozen=True)
 class Note:
     sort: str
@@ -122,23 +75,18 @@ def steps_of(visit: Visit) -> list[Step]:
         if isinstance(step, Candidate):
             if table is None:
                 steps.append(table := Scores(visit.node.label, []))
-            table.rows.append(Row(step.label))
+            table.rows.append(row := LazyRow(step.label))
         elif isinstance(step, Ranked):
             if table:
-                _rank(table, step, scored)
+                rank(table, step, scored)
             table, scored = None, {}
-        elif isinstance(step, PassedOver) and table:
-            row = table.rows[-1]
-            row.eligible, row.held, row.text = False, True, step.text or row.text
-        elif isinstance(step, Reading) and table and step.finished and visit.node.role(step.key) == "key":
-            continue
-        elif isinstance(step, Reading) and table and visit.node.role(step.key) != "bonus":
-            _score(table.rows[-1], step)
-            if not step.is_test:
-                scored[len(table.rows) - 1] = step
-        elif isinstance(step, Held) and table:
-            row = table.rows[-1]
-            row.held, row.text = True, "; ".join(filter(None, [row.text, held_by(step)]))
+        elif isinstance(step, PassedOver | Held) and table:
+            row.take(step)
+        elif isinstance(step, Reading) and table and (role := visit.node.role(step.key)) != "bonus":
+            if not (step.finished and role == "key"):
+                row.take(step)
+                if not step.is_test:
+                    scored[len(table.rows) - 1] = step
         elif told := _told(visit.node, step):
             steps.append(told)
     return steps
@@ -200,36 +148,6 @@ def answered(tick: Tick, before: Tick | None) -> list[tuple[str, str]]:
 def row_label(node: Node) -> str:
     """In an outline, where a node that a modifier holds would pass for a child."""
     return f"{node.held_by.key}: {node.label}" if node.held_by else node.label
-
-
-def held_by(held: Held) -> str:
-    return f"{as_name(held.key)} is held by {listing(map(str, held.holders))}"
-
-
-def _score(row: Row, reading: Reading) -> None:
-    if not (reading.is_test and reading.finished):
-        row.score, row.text, row.details = reading.value, worked_out(reading), unfolded(reading.term, reading.values)
-    elif not reading.value:
-        found = deciding_clauses(reading)
-        row.eligible, row.text, row.details = False, found.text, list(found.details)
-
-
-def _rank(table: Scores, ranked: Ranked, scored: dict[int, Reading]) -> None:
-    table.lowest = ranked.lowest
-    for rank, index in enumerate(ranked.order, 1):
-        table.rows[index].rank = rank
-    for index, (score, text) in (ranked.measures or {}).items():
-        table.rows[index].score, table.rows[index].text = score, text
-    scores = [reading.value for reading in scored.values()]
-    if ranked.bonus:
-        table.rows[ranked.bonus[0]].score += ranked.bonus[1]
-        scores.append(table.rows[ranked.bonus[0]].score)
-    results = apart(*scores)
-    for (index, reading), result in zip(scored.items(), results, strict=False):
-        if result != brief(reading.value) and not ranked.measures:  # only a tie may look like one
-            table.rows[index].text = equation(reading.term, reading.values, reading.value, result)
-    if ranked.bonus:
-        table.rows[ranked.bonus[0]].text += f", plus stickiness {brief(ranked.bonus[1])} = {results[-1]}"
 
 
 def _told(node: Node, step: object) -> Step | None:

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
+from weakref import proxy
 
 from bt.errors import NotFoundError, ReplayError
 from bt.replay.page import Page
@@ -77,7 +78,9 @@ class CachedHistory(History):
 
     def __init__(self, agent: History) -> None:
         super().__init__(agent.id)
-        self._agent, self._tick = agent, lru_cache(_TICKS_REMEMBERED)(super().tick)
+        self._agent = agent
+        # Weakly, so that its ticks go when it does, and not at the next full collection.
+        self._tick = lru_cache(_TICKS_REMEMBERED)(partial(History.tick, proxy(self)))
 
     @property
     def ticks(self) -> range:

@@ -92,7 +92,7 @@ class ReplayState(Watcher):
 
     def begin(self, key: str, term: Term, is_test: bool) -> Reading:
         self.reading = Reading(key, term, is_test)
-        self.note(self.reading)
+        self.keep(self.reading)
         return self.reading
 
     def end(self, reading: Reading, value: Any) -> Any:

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +11,7 @@ from bt.debug.ui import Debugger
 from bt.recording import RecordedAgent
 from bt.replay.survey import Survey
 from bt.scenarios.coverage import nodes_that_ran
+from tests.conftest import memory_held
 
 
 @pytest.mark.parametrize(("match", "turns"), [("skirmish", "40"), ("empire", "6"), ("battle", "4")])
@@ -71,3 +73,25 @@ def test_the_debugger_shows_nothing_of_a_bad_page():
                 assert ("cannot be replayed" in app.export_screenshot().replace("&#160;", " ")) is not shown
 
     asyncio.run(walk())
+
+
+def test_a_review_page_holds_the_ticks_of_one_unit_at_a_time(tmp_path, write):
+    tree = bt.load(write("team: {seen: {}}\nroot:\n  set:\n    seen[agent]: now"), engine="fused")
+
+    def peak(units):
+        team = bt.Team()
+        agents = [tree.agent(number, team) for number in range(units)]
+        team.blackboard["seen"] = dict.fromkeys(range(5_000), 0)
+        with bt.start_recording(path := tmp_path / f"{units}.btr"):
+            for agent in agents * 10:
+                agent.tick()
+        with memory_held() as held:
+            gc.disable()
+            try:
+                bt.render(tree, on=path).to("html")
+            finally:
+                gc.enable()
+            return held(peak=True)
+
+    peak(1)  # for the imports
+    assert peak(8) < 2 * peak(2)

@@ -1,6 +1,7 @@
 """Tables of scores, of a node's items or of its options."""
 
-from bt.explain.steps import Scores, steps_of
+from bt.explain.scores import Scores
+from bt.explain.steps import steps_of
 from bt.language.definition import Node
 from bt.replay.tick import Visit
 

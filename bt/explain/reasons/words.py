@@ -7,7 +7,8 @@ from typing import Literal
 
 from bt.errors import Place
 from bt.explain.clauses import deciding_clauses
-from bt.explain.steps import held_by, spoken
+from bt.explain.scores import held_by
+from bt.explain.steps import spoken
 from bt.language.definition import Node
 from bt.lowering.events import Held
 from bt.plan import Command

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from py_trees.common import Status
 
-from bt.explain.steps import Note, Scores, Test, plan_in_words, steps_of, when
+from bt.explain.scores import Scores
+from bt.explain.steps import Note, Test, plan_in_words, steps_of, when
 from bt.language.definition import Node
 from bt.replay.tick import Tick, Visit
 from bt.review.pictures.palette import TONES, Tone

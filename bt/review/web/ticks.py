@@ -8,7 +8,8 @@ from py_trees.common import Status
 
 from bt.explain.blackboard import ITEMS_SHOWN, Value, commands_in, scores_in, sent_in, values_of
 from bt.explain.reasons import Reason, TickContext
-from bt.explain.steps import Scores, attempt_in_words, when
+from bt.explain.scores import Scores
+from bt.explain.steps import attempt_in_words, when
 from bt.language.definition import Node
 from bt.lowering.events import Attempt
 from bt.replay.tick import Visit
