@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from enum import Enum
 from functools import cached_property
 from typing import Any
 from weakref import ref
@@ -20,6 +21,7 @@ from bt.state.memory import Memory
 from bt.state.tables import TABLES, Pending
 from bt.state.team import AgentId
 from bt.state.tracked import Tracked, Views
+from bt.text import brief
 
 Effect = tuple[Any, ...]
 """A verb, and what it takes. History keeps each one, and a tuple is smaller than a list."""
@@ -149,6 +151,8 @@ class Context:
 
     def command(self, name: str, /, **args: Any) -> Command:
         """Add a command to the plan."""
+        if type(name) is not str and not isinstance(name.value if isinstance(name, Enum) else name, str | int):
+            raise TypeError(f"a command's name must be text, but is {brief(name)}")
         declared, agent = self._acting.declarations.commands, self._acting.agent()
         if declared and name not in declared:
             raise ValueError(unknown("unknown command", name, declared))

@@ -79,6 +79,14 @@ def test_reports_never_run_an_action_again(load):
     assert (agent.report().commands, len(calls)) == (calls, 1)
 
 
+@pytest.mark.parametrize("name", [None, ["dig"], ("dig", 1), object()])
+def test_a_command_that_the_record_could_not_hold_is_refused(load, name):
+    agent = load("root: {do: it}", actions={"it": lambda context: context.command(name)}).agent()
+    with pytest.raises(bt.TickError, match="a command's name must be text"):
+        agent.tick()
+    assert "must be text" in agent.report().error
+
+
 def test_a_function_with_state_is_saved_and_a_generator_is_named(load):
     def work(context, depth):
         order = context.state.setdefault("order", context.state.get("order") or context.start("dig").id)
