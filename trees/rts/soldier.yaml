@@ -25,7 +25,7 @@ define:
   refuge: home
   appeal(enemy): -enemy.health
   goal: target if group == assault else post
-  near(point, other_x, other_y): hypot(point.x - other_x, point.y - other_y) <= CLOSE_ENOUGH
+  close_to(point, other_x, other_y): hypot(point.x - other_x, point.y - other_y) <= CLOSE_ENOUGH
 
 root:
   selector:
@@ -56,10 +56,10 @@ subtrees:
       - name: Advance
         let:
           heading: goal
-        if: not near(goal, x, y)
+        if: not close_to(goal, x, y)
         command: advance
         with: {x: heading.x, y: heading.y}
-        until: done or not near(goal, heading.x, heading.y)
+        until: done or not close_to(goal, heading.x, heading.y)
       - name: Hold
         check: true
 
