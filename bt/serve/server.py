@@ -12,7 +12,7 @@ from bt.runtime.agent import Agent
 from bt.serve import protocol
 from bt.serve.protocol import BadLine, Line, Request, TeamName, TickReply, UsualRequest, read_usual, write_reply
 from bt.serve.roster import Roster
-from bt.state.memory import Memory
+from bt.serve.writes import write
 from bt.state.team import AgentId
 
 Reply = dict[str, Any]
@@ -95,7 +95,7 @@ class Server:
         elif ticks or request.set:
             roster.add(name, request.team, request.tree)
         if request.set:
-            _write(roster.find(name).blackboard, request.set)
+            write(roster.find(name).blackboard, request.set)
         if ticks:
             agent = roster.find(name)
             plan = agent.tick(request.view, request.now, request.results or None)
@@ -129,7 +129,7 @@ class Server:
         if request.restore is not None:
             self._restore(name, request.restore, reply)
         if name is not None and request.set:
-            _write(roster.team(name).blackboard, request.set)
+            write(roster.team(name).blackboard, request.set)
         if name is not None and request.see is not None:
             roster.team(name).see(request.see or {})
         if request.terrain is not None or request.pieces is not None:
@@ -181,13 +181,6 @@ def _put_in_frame(request: Request, frame: Request) -> None:
         raise Error("each request in 'agents' needs an 'agent'")
     request.team = frame.team if request.team is None else request.team
     request.now = frame.now if request.now is None else request.now
-
-
-def _write(memory: Memory, values: dict[str, Any]) -> None:
-    """All or nothing."""
-    for key, value in values.items():
-        memory.checked((key,), value)
-    memory.update(values)
 
 
 def _close(agents: Iterable[Agent]) -> list[Reply]:

@@ -120,6 +120,51 @@ def test_writes_to_memory_are_all_or_nothing_and_do_not_tick(ask):
     ]
 
 
+@pytest.fixture
+def scout(write):
+    text = """
+        blackboard: {notes: {}, route: [1]}
+        team:
+          seen: {}
+          stock: {wood: 1}
+        root:
+          set:
+            seen[agent]: now
+    """
+    server = Server(load_all([str(write(text))], "fused", {}))
+    return server, lambda **request: json.loads(server.answer(json.dumps(request).encode()))
+
+
+def test_setting_an_entry_keeps_what_the_trees_wrote(scout):
+    server, ask = scout
+    ask(agent=7, team="blue", now=3)
+    entries = {"seen[12]": 1, "seen[truck-3]": 2, "seen['12']": 3, "seen.north": [4], "stock[stone]": 5}
+    assert "error" not in ask(team="blue", set=entries)
+    assert ask(agent=7, now=4, view={}, set={"notes[-1]": 6})["blackboard"]["notes"] == {"-1": 6}
+    assert server.roster.team("blue").blackboard.copy() == {
+        "seen": {7: 4, 12: 1, "truck-3": 2, "12": 3, "north": [4]},
+        "stock": {"wood": 1, "stone": 5},
+    }
+    assert ask(agent=7, report=True, tick=0)["report"]["team"]["seen"] == {"7": 3}
+
+
+@pytest.mark.parametrize(
+    ("who", "entries", "cause"),
+    [
+        ({"team": "blue"}, {"seen[1]": 1, "stock[wood]": "much"}, "stock[wood]"),
+        ({"team": "blue"}, {"seen[1]": 1, "sen[1]": 1}, "did you mean 'seen'"),
+        ({"team": "blue"}, {"seen[1]": 1, "seen[1][2]": 1}, "no memory called 'seen[1][2]'"),
+        ({"agent": 7}, {"notes[1]": 1, "route[0]": 2}, "not a table"),
+    ],
+)
+def test_a_bad_entry_writes_nothing(scout, who, entries, cause):
+    server, ask = scout
+    ask(agent=7, team="blue", now=3)
+    assert cause in ask(**who, set=entries)["error"]
+    agent = server.roster.find(7)
+    assert (agent.blackboard["notes"], agent.team.blackboard["seen"]) == ({}, {7: 3})
+
+
 def test_one_save_holds_everything(ask, files):
     def play(ask, times):
         fleet = [{"agent": 2**60, "tree": "admiral"}, ship("b", results={"1": "done"}), ship("a")]
