@@ -39,6 +39,8 @@ class ActingAgent:
         """Weak, so that an agent which the game drops frees its claims at once."""
         self.id, self.kept, self._team_values = agent.id, agent.kept, agent.team.values
         self.view: Any = None
+        self.inputs: Mapping[str, Any] = {}
+        """As the tick read and recorded them."""
         self.now: float = 0
         self.results: Mapping[int, str] | None = None
         self.views: Views = {}

@@ -100,9 +100,9 @@ class ActionRunner:
         self._tasks: dict[ActionNode, Task] = {}
         self._runs = 0
 
-    def observe(self, view: Any, now: float, results: Mapping[int, str] | None) -> None:
+    def observe(self, view: Any, inputs: Mapping[str, Any], now: float, results: Mapping[int, str] | None) -> None:
         acting = self.acting
-        acting.view, acting.now, acting.results = view, now, results
+        acting.view, acting.inputs, acting.now, acting.results = view, inputs, now, results
 
     def task(self, job: ActionNode) -> Task:
         acting = self.acting
@@ -218,9 +218,9 @@ def runner_of(agent: AgentState) -> ActionRunner:
     return runner
 
 
-def start(agent: AgentState, job: ActionNode, arguments: dict[str, Any], view: Any, now: float, results: Any) -> Answer:
+def start(agent: AgentState, job: ActionNode, arguments: dict[str, Any], *observed: Any) -> Answer:
     if not (runner := agent.runner):  # otherwise the start of the tick has told it
-        (runner := runner_of(agent)).observe(view, now, results)
+        (runner := runner_of(agent)).observe(*observed)
     task = runner.task(job)
     task.begin(arguments)
     number = runner.add_running(task)

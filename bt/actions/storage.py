@@ -10,6 +10,7 @@ from py_trees.common import Status
 from bt.actions.context import ActingAgent, ActionMemory
 from bt.actions.namespace import Namespace
 from bt.actions.redirect import Tables, end_redirect, redirect
+from bt.language.types import Type
 from bt.language.values import MISSING, convert
 from bt.state.changes import Path
 from bt.state.memory import Memory
@@ -52,6 +53,13 @@ def rebuilt(value: Any, table: type) -> Any:
     if isinstance(value, dict):
         return table({key: rebuilt(item, table) for key, item in dict.items(value)})
     return [rebuilt(item, table) for item in list.__iter__(value)] if isinstance(value, list) else value
+
+
+def _as_records(value: Any, kind: Type) -> Any:
+    """`rebuilt`, but quick for a list of flat records."""
+    item = kind.item if kind.form == "list" and value else None
+    is_flat = item and item.fields and not item.optional and all(one.scalar for one in item.fields.values())
+    return [*map(Record, value)] if is_flat else rebuilt(value, Record)
 
 
 class _Shown(Mapping[Any, Any]):
@@ -203,17 +211,21 @@ class Storage(MutableMapping[str, Any]):
         if not (variable := self._acting.declarations.variables.get(name)):
             return None
         if variable.home == "inputs":
-            if (
-                name not in self._inputs
-                and (value := self._acting.agent().input(self._acting.view, name)) is not MISSING
-            ):
-                self._inputs[name] = rebuilt(convert(value, variable.type, name), Record)
+            if name not in self._inputs and (value := self._input(name, variable.type)) is not MISSING:
+                self._inputs[name] = _as_records(value, variable.type)
             return "inputs" if name in self._inputs else None
         if variable.home in _MEMORY and (
             self._acting.effects is not None or name in self._memory[variable.home].between_ticks()
         ):
             return variable.home
         return None  # a reload may have removed it
+
+    def _input(self, name: str, kind: Type) -> Any:
+        """A hook may come before any tick has read it."""
+        if name in (acting := self._acting).inputs:
+            return acting.inputs[name]
+        value = acting.agent().input(acting.view, name)
+        return value if value is MISSING else convert(value, kind, name)
 
     def _has(self, home: str, key: str) -> bool:
         if home in _MEMORY:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from collections.abc import Sequence as Many
+from functools import cached_property
 from typing import Any, TypeVar
 
 from bt.language.declarations import Variable
@@ -227,6 +228,12 @@ class Builder:
         """A variable that lasts from a wrapper's `before` to its `after`."""
         self.program.temporaries.add(name := f"t{len(self.node.path)}_{self.node.parts.index(self._part)}_{name}")
         return f"${name}"
+
+    @cached_property
+    def inputs(self) -> str:
+        """Code for a table of the tick's inputs."""
+        declared = self.program.definition.declarations.living_in("inputs")
+        return f"{{{', '.join(f'{self.constant(name)}: {self.home(one)}' for name, one in declared.items())}}}"
 
     def home(self, variable: Variable) -> str:
         """Code for where the variable is kept, to read it or to write it."""

@@ -113,6 +113,36 @@ def build(design):
     return LEAVES[word](*rest) if word in LEAVES else PARENTS[word](*map(build, rest))
 
 
+FOES = "types: {Foe: {hp: int}}\ninputs: {foes: 'list[Foe]'}\n" + IT
+
+
+def test_a_behaviour_reads_an_input_as_the_tick_read_it(load):
+    seen = []
+    tree = load(FOES, actions={"it": lambda: Script(lambda board: seen.append([foe.hp for foe in board.foes]), "foes")})
+    agent, foe = tree.agent(), {"hp": 1}
+    agent.tick({"foes": iter([foe])})
+    agent.team.see({"foes": [foe]})
+    foe["hp"] = 2
+    agent.tick({})
+    assert seen == [[1], [1]]
+
+
+def test_what_a_behaviour_does_to_a_seen_list_reaches_nobody_else(load):
+    seen, team = [], bt.Team()
+
+    def wound(board):
+        seen.append(board.foes[0].hp)
+        board.foes[0].hp = 0
+        board.foes.clear()
+
+    tree = load(FOES, actions={"it": lambda: Script(wound, "foes")})
+    agents = [tree.agent(number, team) for number in range(2)]
+    team.see({"foes": [{"hp": 5}]})
+    for agent in agents:
+        agent.tick({})
+    assert (seen, agents[0].report().inputs) == ([5, 5], {"foes": [{"hp": 5}]})
+
+
 @each_form
 def test_drawn_trees_do_what_they_do_in_plain_py_trees(load, form):
     text = """

@@ -50,13 +50,14 @@ class Do(Kind):
         number, at = b.slot("job", resource=job), b.constant(job)
         b.at_start("$agent.clean_up_commands = len($issued)")
         b.at_start("$agent.writes = []")
-        b.at_start("if $agent.runner: $agent.runner.observe($view, $now, $results)")
+        b.at_start(f"$inputs = {b.inputs}")
+        b.at_start("if $agent.runner: $agent.runner.observe($view, $inputs, $now, $results)")
 
         def step(function: Any, *arguments: str) -> str:
             answer = f"$agent.ask({', '.join([b.constant(function), *arguments])})"
             return b.call(apply, "$agent", answer, at, "$issued", "$cancelled")
 
-        begin = step(start, at, table_for_game(b, self.arguments), "$view", "$now", "$results")
+        begin = step(start, at, table_for_game(b, self.arguments), "$view", "$inputs", "$now", "$results")
         return b.leaf(
             start=f"r, {number} = {begin}",
             resume=f"r, _ = {step(resume, at, f'{number}')}",

@@ -60,7 +60,7 @@ class Finally(Modifier):
             b.shape_of(held),
             before=lines(
                 *(f"{value} = {slot}" for value, slot in copies.items()),
-                "$view, $results, $says, $trail, $decided, $outbox = None, None, '', 0, [], []",
+                "$view, $inputs, $results, $says, $trail, $decided, $outbox = None, {}, None, '', 0, [], []",
                 "$plan, $issued = $issued, []",
                 f"$overtaken = not {ticked}",
             ),
