@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from bt.explain.reasons.context import held, tests
 from bt.explain.reasons.tables import scores_of
 from bt.replay.tick import Tick
 from bt.scenarios.running import Runner
+from bt.scenarios.suite import Key, Step
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 _SHORT = 20
@@ -32,38 +35,86 @@ def fewest(items: Sequence[T], will_do: Callable[[list[T]], bool]) -> list[T]:
 
 def trimmed(ticks: list[Tick], runner: Runner) -> list[Tick]:
     """The runner's one scenario plays these ticks. It must go on passing, and for the same reasons."""
-    [scenario], views, budget = runner.suite.scenarios, [dict(tick.inputs) for tick in ticks], _MOST_TICKS
-    runner.run(scenario)
-    wanted = _reasons(runner.last_tick)
+    trials = _Trials(runner, [dict(tick.inputs) for tick in ticks])
+    for name in dict.fromkeys(name for step in trials.steps for name, *_ in _memory(step)):
+        if keys := _idle_entries(trials, str(name)):
+            ticks = [_tick_without(tick, str(name), keys) for tick in ticks]
+    trials.budget = _MOST_TICKS
+    _trim_inputs(trials)
+    return [replace(tick, inputs=step.inputs) for tick, step in zip(ticks, trials.steps, strict=True)]
 
-    def accept(index: int, name: str, value: Any) -> bool:
-        nonlocal budget
-        if budget < 0:
-            return False
-        trial = [view | {name: value} if number == index else view for number, view in enumerate(views)]
-        items = sum(len(one) for view in trial for one in view.values() if isinstance(one, list | dict))
-        budget -= len(trial) + items // _ITEMS_A_TICK
-        steps = [replace(step, inputs=view) for step, view in zip(scenario.steps, trial, strict=True)]
-        if same := runner.run(replace(scenario, steps=steps)).passed and _reasons(runner.last_tick) == wanted:
-            views[:] = trial
+
+class _Trials:
+    """The shortest steps that have done so far."""
+
+    def __init__(self, runner: Runner, views: list[dict[str, Any]]) -> None:
+        self._runner, [self._scenario], self.budget = runner, runner.suite.scenarios, _MOST_TICKS
+        self.steps = [replace(step, inputs=view) for step, view in zip(self._scenario.steps, views, strict=True)]
+        runner.run(self._scenario)
+        self._wanted = _reasons(runner.last_tick)
+
+    def accept(self, steps: list[Step]) -> bool:
+        values = (one for step in steps for one in (*step.inputs.values(), *_memory(step).values()))
+        self.budget -= len(steps) + sum(len(one) for one in values if isinstance(one, list | dict)) // _ITEMS_A_TICK
+        passed = self._runner.run(replace(self._scenario, steps=steps)).passed
+        if same := passed and _reasons(self._runner.last_tick) == self._wanted:
+            self.steps = steps
         return same
 
-    def accept_part(index: int, name: str, form: type, items: list[Any]) -> bool:
-        return accept(index, name, form(items))
+    def fewest(self, items: Sequence[T], steps_with: Callable[[list[T]], list[Step]]) -> list[T]:
+        return fewest(items, lambda some: self.budget >= 0 and self.accept(steps_with(some)))
 
-    for index in reversed(range(len(ticks))):
-        for name, value in views[index].items():
-            if not isinstance(value, list | dict):
+
+def _trim_inputs(trials: _Trials) -> None:
+    def given(index: int, name: str, form: Callable[[Any], Any], items: Any) -> list[Step]:
+        steps = trials.steps[:]
+        steps[index] = replace(steps[index], inputs=steps[index].inputs | {name: form(items)})
+        return steps
+
+    for index in reversed(range(len(trials.steps))):
+        for name, value in trials.steps[index].inputs.items():
+            if not isinstance(value, list | dict) or trials.budget < 0:
                 continue
             # An earlier tick that can do with a later one's items spares writing them twice.
-            if index < len(ticks) - 1 and accept(index, name, views[index + 1][name]):
+            later = [step.inputs[name] for step in trials.steps[index + 1 : index + 2]]
+            if later and trials.accept(given(index, name, itemgetter(0), later)):
                 continue
             parts = value.values() if isinstance(value, dict) else value
             if len(value) > _SHORT or any(isinstance(part, list | dict) for part in parts):
-                form = dict if isinstance(value, dict) else list
                 items = list(value.items()) if isinstance(value, dict) else value
-                fewest(items, partial(accept_part, index, name, form))
-    return [replace(tick, inputs=view) for tick, view in zip(ticks, views, strict=True)]
+                trials.fewest(items, partial(given, index, name, type(value)))
+
+
+def _idle_entries(trials: _Trials, name: str) -> set[Any]:
+    """The keys of a long table in memory that no tick needs."""
+    tables = (_memory(step).get((name,)) for step in trials.steps)
+    if len(keys := [*{key: None for table in tables if isinstance(table, dict) for key in table}]) <= _SHORT:
+        return set()
+    kept = trials.fewest(keys, lambda some: [_step_without(step, name, {*keys} - {*some}) for step in trials.steps])
+    return {*keys} - {*kept}
+
+
+def _memory(step: Step) -> dict[Key, Any]:
+    return step.blackboard | step.team
+
+
+def _without(values: dict[K, Any], name: K, keys: set[Any]) -> dict[K, Any]:
+    if not isinstance(table := values.get(name), dict):
+        return values
+    return values | {name: {key: item for key, item in table.items() if key not in keys}}
+
+
+def _step_without(step: Step, name: str, keys: set[Any]) -> Step:
+    at: Key = (name,)
+    expect = [one._replace(value=_without({one.key: one.value}, at, keys)[one.key]) for one in step.expect]
+    blackboard, team = (_without(values, at, keys) for values in (step.blackboard, step.team))
+    return replace(step, blackboard=blackboard, team=team, expect=expect)
+
+
+def _tick_without(tick: Tick, name: str, keys: set[Any]) -> Tick:
+    memories = tick.memory_before, tick.memory, tick.team_before, tick.team
+    before, after, found, left = (_without(values, name, keys) for values in memories)
+    return replace(tick, memory_before=before, memory=after, team_found=found, team_left=left)
 
 
 def _reasons(tick: Tick | None) -> list[object]:

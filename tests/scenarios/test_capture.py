@@ -104,3 +104,28 @@ def test_only_the_winner_a_rival_and_one_that_was_ruled_out_are_kept(run, write)
     inputs = read_suite(saved.path).scenarios[0].steps[0].inputs
     assert passes(saved)
     assert [max(site["id"], 9) for site in inputs["oil"]] == [9, 10, 11] and len(inputs["foes"]) == 2
+
+
+@pytest.mark.parametrize("home", ["team", "blackboard"])
+def test_a_long_table_in_memory_keeps_the_entries_that_were_read_or_written(run, write, home):
+    write(
+        f"{home}: {{seen: {{}}}}\nroot:\n  if: seen[40] > 1\n"
+        "  sequence: [{wait: 1}, {set: {'seen[7]': 'seen[9] + 1', seen.new: 0}}]"
+    )
+    agent = bt.load("tree.yaml").agent()
+    (agent.team if home == "team" else agent).blackboard["seen"] = {n: n for n in range(500)}
+    agent.tick()
+    agent.tick()
+    saved = save_scenario(agent.history)
+    assert passes(saved)
+    assert "seen: {7: 7, 9: 9, 40: 40}" in (text := saved.path.read_text())
+    assert "seen: {7: 10, 9: 9, 40: 40, new: 0}" in text
+
+
+def test_a_table_that_matters_as_a_whole_is_kept_whole(run, write):
+    write("team: {seen: {}}\nroot: {command: count, with: {n: len(seen)}}")
+    agent = bt.load("tree.yaml").agent()
+    agent.team.blackboard["seen"] = dict.fromkeys(range(30), 0)
+    agent.tick()
+    saved = save_scenario(agent.history)
+    assert passes(saved) and len(read_suite(saved.path).scenarios[0].steps[0].team["seen",]) == 30
