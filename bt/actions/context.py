@@ -8,6 +8,7 @@ from typing import Any
 from weakref import ref
 
 from bt.actions.journal import Write
+from bt.actions.namespace import Namespace
 from bt.errors import unknown
 from bt.language.declarations import Declarations
 from bt.language.types import Type
@@ -55,6 +56,11 @@ class ActingAgent:
         """For a halt: gives the parts of a key that a branch taking over has written."""
         self.handled = 0
         """The id of the exception that the game itself was handling."""
+
+    @cached_property
+    def namespace(self) -> Namespace:
+        """Made on demand, as only Behaviours use one."""
+        return Namespace(self.id)
 
     def memory(self, home: str) -> Memory:
         return ActionMemory(self, home, self.views)

@@ -12,7 +12,6 @@ from py_trees.common import Status
 from bt.actions.action import Action
 from bt.actions.context import ActingAgent, Effect
 from bt.actions.journal import Journal
-from bt.actions.namespace import Namespace
 from bt.actions.tasks import Task
 from bt.errors import SaveError
 from bt.language.declarations import Declarations
@@ -92,7 +91,7 @@ class ActionNode:
 
 class ActionRunner:
     def __init__(self, agent: AgentState) -> None:
-        self.acting, self.namespace, self.journal = ActingAgent(agent), Namespace(agent.id), Journal()
+        self.acting, self.journal = ActingAgent(agent), Journal()
         self.running: dict[int, Task] = {}
         """By the number of the run, which its node's slot holds."""
         self.to_cancel: list[Command] = []
@@ -108,7 +107,7 @@ class ActionRunner:
         acting = self.acting
         acting.declarations, acting.slots, acting.types = job.declarations, job.slots, job.types
         if job not in self._tasks:
-            self._tasks[job] = Task(job.action, acting, self.namespace)
+            self._tasks[job] = Task(job.action, acting)
         return self._tasks[job]
 
     def add_running(self, task: Task) -> int:
@@ -187,7 +186,7 @@ class ActionRunner:
         declared = {f"/{name}" for name in self.acting.declarations.variables}
         declared.update(f"/{name}" for task in self._tasks.values() for name in task.arguments)
         try:
-            own = {key: value for key, value in self.namespace.own.items() if key not in declared}
+            own = {key: value for key, value in self.acting.namespace.own.items() if key not in declared}
             board = convert(own, name="the py_trees Blackboard's ")
         except Misfit as misfit:
             raise SaveError(f"{self.acting.id} cannot be saved: {misfit}") from None
@@ -200,7 +199,7 @@ class ActionRunner:
 
     def restore(self, saved: Any, jobs: Mapping[tuple[str, ...], ActionNode]) -> None:
         board, idle = saved
-        self.namespace.own.update(board)
+        self.acting.namespace.own.update(board)
         for key, task in idle:
             if job := jobs.get(tuple(key)):
                 job.restored(self, task, running=False)

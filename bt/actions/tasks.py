@@ -13,7 +13,6 @@ from py_trees.common import Status
 from bt.actions.action import Action
 from bt.actions.context import ActingAgent, Context
 from bt.actions.copies import for_one_agent
-from bt.actions.namespace import Namespace
 from bt.actions.py_trees_adapter import Leaf
 from bt.actions.storage import rebuilt
 from bt.errors import SaveError
@@ -23,8 +22,8 @@ from bt.language.values import MISSING, Misfit, convert
 class Task:
     """An action at one node for one agent. It outlives a run, as a Behaviour in a py_trees tree would."""
 
-    def __init__(self, action: Action, acting: ActingAgent, namespace: Namespace) -> None:
-        self.action, self.acting, self.namespace = action, acting, namespace
+    def __init__(self, action: Action, acting: ActingAgent) -> None:
+        self.action, self.acting = action, acting
         self.context = Context(acting)
         self.arguments: dict[str, Any] = {}
         self._generator: Generator[Any, Any, Any] | None = None
@@ -135,7 +134,7 @@ class Task:
             call = lambda: result  # noqa: E731
         else:
             return result
-        leaf = Leaf(self.namespace, self.acting, self.arguments)
+        leaf = Leaf(self.acting.namespace, self.acting, self.arguments)
         made = leaf.make(call, surely=bool(action.makes_behaviours), restoring=restoring)
         if isinstance(made, Behaviour):
             self._leaf, self._made_with = leaf, action.taken_from(self.arguments)

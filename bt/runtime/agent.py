@@ -205,7 +205,7 @@ class Agent(AgentState):
             for listener in listeners:
                 listener(self, None)
             if runner:
-                runner.namespace.close()
+                runner.acting.namespace.close()
                 runner.shut_down_idle()
 
     def save(self) -> dict[str, Any]:

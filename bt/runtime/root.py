@@ -73,16 +73,16 @@ class Root(Behaviour):
         if self._agent.closed:
             return
         runner = runner_of(self._agent)
-        runner.namespace.setup_arguments = kwargs
+        runner.acting.namespace.setup_arguments = kwargs
         for slot in self._agent.tree.program.progress:
             if isinstance(slot.resource, ActionNode) and not self._agent.progress[slot.index]:
                 runner.task(slot.resource).prepare()
-        for leaf in list(runner.namespace.leaves):
+        for leaf in list(runner.acting.namespace.leaves):
             leaf.set_up(again=True)
 
     def shutdown(self) -> None:
         with ExitStack() as stack:
-            for leaf in reversed(self._agent.runner.namespace.leaves if self._agent.runner else ()):
+            for leaf in reversed(self._agent.runner.acting.namespace.leaves if self._agent.runner else ()):
                 stack.callback(leaf.shut_down)
 
     def tick(self) -> Iterator[Behaviour]:
@@ -94,7 +94,7 @@ class Root(Behaviour):
         self._observed.unsent, self.feedback_message = True, agent.latest.says
         if memory := agent.tree.program.blackboard:
             values = {f"/{name}": convert(agent.kept[slot.index]) for name, slot in memory.items()}
-            runner_of(agent).namespace.show(values)
+            runner_of(agent).acting.namespace.show(values)
         yield self
 
     def update(self) -> Status:
