@@ -159,8 +159,7 @@ class Context:
 
     def command(self, name: str, /, **args: Any) -> Command:
         """Add a command to the plan."""
-        if type(name) is not str and not isinstance(name.value if isinstance(name, Enum) else name, str | int):
-            raise TypeError(f"a command's name must be text, but is {brief(name)}")
+        _check_name(name)
         declared, agent = self._acting.declarations.commands, self._acting.agent()
         if declared and name not in declared:
             raise ValueError(unknown("unknown command", name, declared))
@@ -178,14 +177,25 @@ class Context:
     def start(self, name: str, /, **args: Any) -> Command:
         """Like `command`, for one that takes time: it is cancelled if the action is halted before the answer."""
         command = self.command(name, **args)
-        self.awaited[command.id] = command
+        self.awaited[command.id] = _copy(command)
         return command
 
     def cancel(self, command: Command) -> None:
-        self.awaited.pop(command.id, None)
+        command = self.awaited.pop(command.id) if command.id in self.awaited else _copy(command)
         self._acting.do(("cancel", command.name, command.args, command.id))
 
     def result(self, command: Command | int) -> str | None:
         """The game's answer to a command or its id: `done`, `failed`, `failed: reason`, or `None` so far."""
         number = command if isinstance(command, int) else command.id
         return self.answers.get(number) or (self._acting.results or {}).get(number)
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str) and not isinstance(name.value if isinstance(name, Enum) else name, str | int):
+        raise TypeError(f"a command's name must be text, but is {brief(name)}")
+
+
+def _copy(command: Command) -> Command:
+    """For the record, since the action may change its own."""
+    _check_name(command.name)
+    return Command(command.name, convert(command.args), command.id)

@@ -275,7 +275,7 @@ def apply(
             agent.clean_up_commands += is_clean_up
             agent.note(Issued(command))
         elif verb == "cancel":
-            cancel(command := Command(name, {**value}, rest[0]), issued, cancelled)
+            cancel(command := Command(name, convert({**value}), rest[0]), issued, cancelled)
             agent.note(Cancelled(command))
         elif verb == "wrote":
             agent.writes += [(job.node, (name, *path)) for path in value]

@@ -87,6 +87,35 @@ def test_a_command_that_the_record_could_not_hold_is_refused(load, name):
     assert "must be text" in agent.report().error
 
 
+@pytest.mark.parametrize("verb", ["start", "command"])
+def test_a_cancelled_command_stays_on_record_as_it_was(load, verb):
+    def dig(context):
+        command = getattr(context, verb)("dig", at=[1])
+        yield
+        context.cancel(command)
+        command.args["at"].append(2)
+        yield
+
+    agent = load("root: {do: it}", actions={"it": dig}).agent()
+    agent.tick()
+    [cancelled] = agent.tick().cancelled
+    assert cancelled.args == {"at": [1]}
+    cancelled.args["at"].append(3)
+    assert agent.report().cancelled[0].args == {"at": [1]}
+
+
+def test_what_an_action_keeps_on_its_command_does_not_reach_the_record(load, tmp_path):
+    def dig(context, depth):
+        context.start("dig").args["unit"] = object()
+        yield
+
+    agent = load(PREEMPTED, actions={"work": dig}).agent("a")
+    with bt.start_recording(tmp_path / "game.btr"):
+        agent.tick(CALM)
+        agent.tick(ALARM)
+    assert spell(bt.Recording(tmp_path / "game.btr").agent("a").tick().plan) == "SUCCESS -dig +flee"
+
+
 def test_a_function_with_state_is_saved_and_a_generator_is_named(load):
     def work(context, depth):
         order = context.state.setdefault("order", context.state.get("order") or context.start("dig").id)
