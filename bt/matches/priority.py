@@ -1,5 +1,6 @@
 """A role's `priority`: which agents of a side decide first."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from bt.errors import Error, TreeError
@@ -52,6 +53,8 @@ class Priority:
             for one in self._inputs:
                 if (value := agent.input(view, one.name)) is MISSING:
                     raise LookupError(f"the view has no '{one.name}'")
+                if isinstance(value, Iterator) and agent.input(view, one.name) is value:
+                    raise TypeError(f"'{one.name}' is an iterator, which the tick would find used up; give a list")
                 values[one.name] = convert(value, one.type, f"the input {one.name}")
             value = self._work_out(agent, now, values)
             priority: float = value if type(value) is bool else convert(value, NUMBER, "it")

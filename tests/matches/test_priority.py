@@ -2,7 +2,7 @@ import pytest
 
 import bt
 from bt.checks.checking import check
-from bt.matches import load_setup
+from bt.matches import Actor, load_setup
 from bt.worlds import check_match, resume_match, start_match
 from tests.matches.race import MATCH, lay_out
 
@@ -32,6 +32,17 @@ def test_one_that_goes_wrong_is_reported_and_decides_last(tmp_path):
         report = match.step()
         assert order(report) == ["blue-1", "blue-2", "blue-0"]
         assert "priority: 1 / slope" in str(report.errors[0])
+
+
+def test_it_does_not_use_up_an_iterator_that_the_tick_needs(tmp_path):
+    runner = "inputs: {rivals: 'list[int]'}\nroot: {command: run, with: {by: len(rivals)}}"
+    text = MATCH.replace("runner.yaml", "{tree: runner.yaml, priority: len(rivals)}")
+    with start_match(lay_out(tmp_path, text, runner=runner)) as match:
+        actors = match.world.actors
+        match.world.actors = lambda side: [Actor(one.id, one.role, {"rivals": iter([1, 2])}) for one in actors(side)]
+        report = match.step()
+        assert "'rivals' is an iterator" in str(report.errors[0])
+        assert {by for _, by, _ in match.world.running.values()} == {2}
 
 
 @pytest.mark.parametrize("priority", ["slop", "laps", "slope +", "elapsed", "str(slope)"])
