@@ -80,5 +80,5 @@ class Page(Struct, array_like=True, gc=False):
         tape, _ = self._written()
         for count in range(max(0, len(self.ticks) - bool(self.fault)), MOST_PAGE_TICKS + 1):
             with suppress(msgspec.DecodeError):
-                return decode(b"\xdc" + count.to_bytes(2) + tape)  # type: ignore[no-any-return]
+                return decode(b"\xdc" + count.to_bytes(2) + tape, list[list[Any]])  # type: ignore[no-any-return]
         raise ValueError("its tape is damaged")

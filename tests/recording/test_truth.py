@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 
+import msgspec
 import pytest
 
 import bt
@@ -190,4 +191,14 @@ def test_a_page_that_lacks_an_input_is_refused(load):
     replayer, page = agent.history.page_at(0)
     page.answers = []
     with pytest.raises(bt.Error, match="cannot be replayed: it lacks some of its inputs"):
+        replayer.replay(agent.id, page)
+
+
+@pytest.mark.parametrize("row", [7, None, {"a": 1}])
+def test_a_page_whose_tape_holds_something_other_than_rows_is_refused(load, row):
+    agent = load("root: {command: go}").agent()
+    agent.tick()
+    replayer, page = agent.history.page_at(0)
+    page.tape += msgspec.msgpack.encode(row)
+    with pytest.raises(bt.Error, match="cannot be replayed: its tape is damaged"):
         replayer.replay(agent.id, page)
