@@ -21,8 +21,8 @@ class Leaf:
 
     behaviour: Behaviour
 
-    def __init__(self, namespace: Namespace, acting: ActingAgent, arguments: dict[str, Any]) -> None:
-        self._namespace, self._storage = namespace, Storage(namespace, acting)
+    def __init__(self, acting: ActingAgent, arguments: dict[str, Any]) -> None:
+        self._namespace, self._storage = acting.namespace, Storage(acting)
         self._clients = self._storage.clients
         self._ready: dict[int, Behaviour] = {}
         """The parts that have been set up."""

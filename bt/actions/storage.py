@@ -8,7 +8,6 @@ from uuid import UUID
 from py_trees.common import Status
 
 from bt.actions.context import ActingAgent, ActionMemory
-from bt.actions.namespace import Namespace
 from bt.actions.redirect import Tables, end_redirect, redirect
 from bt.language.types import Type
 from bt.language.values import MISSING, convert
@@ -107,8 +106,8 @@ class _BehaviourMemory(ActionMemory):
 class Storage(MutableMapping[str, Any]):
     """One Behaviour's. Inside `with`, it is this thread's Blackboard."""
 
-    def __init__(self, namespace: Namespace, acting: ActingAgent) -> None:
-        self._namespace, self._acting, self._views = namespace, acting, Views()
+    def __init__(self, acting: ActingAgent) -> None:
+        self._namespace, self._acting, self._views = acting.namespace, acting, Views()
         self._memory = {home: _BehaviourMemory(acting, home, self._views) for home in _MEMORY}
         self.arguments: dict[str, Any] = {}
         self.clients: dict[UUID, str] = {}

@@ -134,7 +134,7 @@ class Task:
             call = lambda: result  # noqa: E731
         else:
             return result
-        leaf = Leaf(self.acting.namespace, self.acting, self.arguments)
+        leaf = Leaf(self.acting, self.arguments)
         made = leaf.make(call, surely=bool(action.makes_behaviours), restoring=restoring)
         if isinstance(made, Behaviour):
             self._leaf, self._made_with = leaf, action.taken_from(self.arguments)
