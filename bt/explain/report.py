@@ -4,6 +4,7 @@ import json
 import marshal
 from copy import deepcopy
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -63,7 +64,7 @@ class Report(Readable):
     error: str | None
     writes: list[Wrote] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
-    scores: list[Scores] = field(default_factory=list)
+    tables: list[Scores] = field(default_factory=list, repr=False)
     visited: list[dict[str, Any]] = field(default_factory=list)
     note: str = ""
     """Which of several agents of its id this is."""
@@ -71,8 +72,13 @@ class Report(Readable):
     answered: list[tuple[str, str]] = field(default_factory=list, repr=False)
     outline: list[Line] = field(default_factory=list, repr=False)
 
+    @cached_property
+    def scores(self) -> list[Scores]:
+        """Worded only on demand, since a table may have thousands of rows."""
+        return [table.worded() for table in self.tables]
+
     def to_dict(self) -> dict[str, Any]:
-        data = {one.name: getattr(self, one.name) for one in fields(self) if one.repr}
+        data = {one.name: getattr(self, one.name) for one in fields(self) if one.repr} | {"scores": self.scores}
         # Keys become text, and so does whatever a damaged recording holds that is not plain data.
         plain: dict[str, Any] = json.loads(json.dumps(msgspec.to_builtins(data, enc_hook=repr)))
         return plain
@@ -141,7 +147,7 @@ class _Outliner:
         report, node, steps = self.report, visit.node, steps_of(visit)
         report.visited.append({"node": node.label, "status": visit.status.value, "place": str(node.place)})
         report.tests += [step for step in steps if isinstance(step, Test)]
-        report.scores += [step.worded() for step in steps if isinstance(step, Scores)]
+        report.tables += [step for step in steps if isinstance(step, Scores)]
         since, earlier = self._entry(visit)
         # A bare selector or sequence with no name adds a level and says nothing.
         if node.name or earlier or not all(isinstance(step, Visit) or _is_halt(step) for step in steps) or not steps:

@@ -62,6 +62,10 @@ class Scores:
         rows = [Row(r.label, r.score, r.text, r.eligible, r.rank, [*r.details], r.held) for r in self.rows]
         return replace(self, rows=rows)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A row that is not yet worded holds on to the whole tree."""
+        return Scores, (self.node, self.worded().rows, self.lowest)
+
 
 class LazyRow(Row):
     """Put into words only when it is read, since a table may have thousands of rows of which a reader sees six."""

@@ -12,7 +12,7 @@ from bt.migrations.rules import Builder1, Sums, sums
 from bt.migrations.rules import vocabulary as vocabulary
 from bt.replay.page import Page
 from bt.replay.replayer import Replayer, differs
-from bt.replay.state import ReplayState
+from bt.replay.state import Checkpoint, ReplayState
 from bt.replay.tick import Tick
 from bt.state.team import AgentId
 
@@ -64,6 +64,9 @@ class Replayer1(Replayer):
             elif not likely and _is_full(agent, page):
                 tick.doubt = f"this may not be what happened: {_UNCONFIRMED}"
         return ticks
+
+    def skim(self, agent: AgentId, page: Page, *, checked: bool = True) -> list[Tick | Checkpoint]:
+        return [*self.replay(agent, page)]
 
     def again(self, agent: AgentId, page: Page) -> None:
         """Only the whole page tells how it is to be read."""

@@ -10,6 +10,7 @@ from weakref import proxy
 from bt.errors import NotFoundError, ReplayError
 from bt.replay.page import Page
 from bt.replay.replayer import Replayer
+from bt.replay.state import Checkpoint
 from bt.replay.tick import Tick
 from bt.state.team import AgentId
 
@@ -20,7 +21,7 @@ _TICKS_REMEMBERED = 256  # more than `why` looks back
 class History(ABC):
     def __init__(self, agent: AgentId) -> None:
         self.id = agent
-        self._rebuilt: dict[int, list[Tick]] = {}
+        self._rebuilt: dict[int, list[Tick | Checkpoint]] = {}
 
     @property
     @abstractmethod
@@ -35,12 +36,13 @@ class History(ABC):
         number = self.resolve(number)
         replayer, page = self.page_at(number)
         ticks = self._rebuilt.pop(page.first, [])
-        if number - page.first >= len(ticks):
-            ticks = replayer.replay(self.id, page)
+        if (position := number - page.first) >= len(ticks):
+            ticks = replayer.skim(self.id, page)
+        ticks[position] = tick = replayer.finish(self.id, page, ticks[position])
         self._rebuilt[page.first] = ticks
         if len(self._rebuilt) > _PAGES_CACHED:
             del self._rebuilt[next(iter(self._rebuilt))]
-        return ticks[number - page.first]
+        return tick
 
     def replay(self, start: int = 0, stop: int | None = None) -> Iterator[Tick]:
         """The ticks that it has in that range, in order."""

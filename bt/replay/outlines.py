@@ -78,11 +78,6 @@ class OutlinedTick(Tick):
         return self.outline.events(sort)
 
 
-class PlainState(ReplayState):
-    def keep(self, event: object) -> None:
-        pass
-
-
 class OutlineState(ReplayState):
     trace: list[Any]
     notes: list[object]

@@ -1,7 +1,7 @@
 """Rebuilding ticks from a page."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, Literal
 
@@ -18,17 +18,9 @@ from bt.lowering.shapes import Slot
 from bt.lowering.walk import lower
 from bt.plan import Plan
 from bt.replay.inputs import ReadInputs, inputs_reader
-from bt.replay.outlines import (
-    MOST_OUTLINES,
-    Outline,
-    OutlineBuilder,
-    OutlinedTick,
-    OutlineState,
-    PlainBuilder,
-    PlainState,
-)
+from bt.replay.outlines import MOST_OUTLINES, Outline, OutlineBuilder, OutlinedTick, OutlineState, PlainBuilder
 from bt.replay.page import Fault, Page
-from bt.replay.state import Aborted, ReplayState
+from bt.replay.state import Aborted, Checkpoint, ReplayState
 from bt.replay.tick import Tick
 from bt.state.encoding import encode
 from bt.state.team import AgentId
@@ -41,9 +33,11 @@ SlotNames = tuple[list[str], list[str]]
 _DETAILS = {
     "full": ((), ReplayState),
     "outline": ((OutlineBuilder,), OutlineState),
-    "plain": ((PlainBuilder,), PlainState),
+    "plain": ((PlainBuilder,), ReplayState),
 }
 _RUNNING = Status.RUNNING
+_STEPS_TO_COMPILE, _STEPS_TO_FINISH = 50, 30
+"""Compiling a node, and going back to a checkpoint, take about as long as replaying so many steps in full."""
 _Occasion = tuple[int | float | None, dict[int, str] | None]
 """A tick's time and results."""
 
@@ -57,6 +51,7 @@ class Replayer:
         self.definition, self._names = definition, names
         self._mixins, self._state = _DETAILS[detail]
         self._in_detail = {detail: self}
+        self._steps_to_spare = _STEPS_TO_COMPILE * len(definition.nodes)
         self._outlines: dict[tuple[Any, ...], Outline] = {}
 
     @cached_property
@@ -80,10 +75,36 @@ class Replayer:
     def replay(self, agent: AgentId, page: Page) -> list[Tick]:
         """All the page's ticks or, unless each comes out as it was played, `ReplayError`."""
         ticks, state = self.rebuild(agent, page)
-        stored = [row[:2] for row in state.rows[1:]] + [page.digest]
-        if encode(stored[: len(ticks) - bool(page.fault)]) != encode(state.digests):
-            raise differs(agent, page)
+        _check(state, page, page.ticks)
         return ticks
+
+    def skim(self, agent: AgentId, page: Page, *, checked: bool = True) -> list[Tick | Checkpoint]:
+        """The same for a reader who wants few of the ticks. `finish` makes a tick of a checkpoint.
+
+        A plain replay is far quicker but must be compiled, so it takes over once full ones have cost as much.
+        """
+        with _refusing(agent, page):
+            state, found = self.start(agent, page), list[Tick | Checkpoint]()
+            in_full = self._ticks(state, page)
+            while self._steps_to_spare > 0 and (tick := next(in_full, None)):
+                self._steps_to_spare -= max(0, sum(len(visit.steps) for visit in tick.visits) - _STEPS_TO_FINISH)
+                found.append(tick)
+            plain = self.in_detail("plain")._ticks(state, page)
+            for _ in page.ticks[len(found) :]:
+                found.append(state.checkpoint())
+                next(plain)
+        if checked:
+            _check(state, page, page.ticks)
+        return found
+
+    def finish(self, agent: AgentId, page: Page, skimmed: Tick | Checkpoint) -> Tick:
+        if isinstance(skimmed, Tick):
+            return skimmed
+        with _refusing(agent, page):
+            (state := self.start(agent, page)).go_to(skimmed)
+            tick = next(self._ticks(state, page))
+        _check(state, page, range(tick.number, tick.number + 1))
+        return tick
 
     def again(self, agent: AgentId, page: Page) -> Iterator[Tick] | None:
         """Each tick of a page that `replay` has passed, made when it is asked for. None if that cannot be done."""
@@ -104,11 +125,8 @@ class Replayer:
 
     def rebuild(self, agent: AgentId, page: Page) -> tuple[list[Tick], ReplayState]:
         """The ticks, unchecked, and the state that they end in."""
-        try:
+        with _refusing(agent, page):
             return [*self._ticks(state := self.start(agent, page), page)], state
-        except (Aborted, ValueError, TypeError, LookupError, msgspec.MsgspecError) as error:
-            cause = error.__cause__ or error
-            raise refusal(agent, page, str(cause)) from cause
 
     @cached_property
     def _other_names(self) -> SlotNames | None:
@@ -120,18 +138,18 @@ class Replayer:
 
     def _ticks(self, state: ReplayState, page: Page) -> Iterator[Tick]:
         tree, program, play, read = self.definition, self.program, self.tick, self.read_inputs
-        recall, values, fault = state.recall, state.team.values, page.fault
+        values, fault, done = state.team.values, page.fault, state.next_tick - page.first
         team = team_after = dict[str, Any]()
         memory = after = values_of(program.blackboard, state.kept)
         resumes = bool(program.root.running and state.progress[program.root.running.index])
-        for number, row in zip(page.ticks, [*state.rows, None], strict=False):
+        for number, row in zip(page.ticks[done:], [*state.rows[done:], None], strict=False):
             now, results = (row[2], row[3]) if row else (None, None)
             if results is not None or type(now) is not int:
                 now, results = msgspec.convert((now, results), _Occasion)
             if program.team:
-                values.take_up(team := dict(zip(program.team, recall, strict=False)))
+                values.take_up(team := dict(zip(program.team, state.recall, strict=False)))
             try:
-                inputs, from_team = read(row, recall) if row else ({}, ())
+                inputs, from_team = read(row, state.recall) if row else ({}, ())
             except StopIteration:
                 raise ValueError("it lacks some of its inputs") from None
             state.forget()
@@ -189,6 +207,23 @@ def slot_names(program: Program) -> SlotNames:
 def _arranged(slots: list[Slot], names: list[str], values: tuple[Any, ...]) -> list[Any]:
     by_name = dict(zip(names, values, strict=False))
     return [by_name.get(slot.full_name, slot.start) for slot in slots]
+
+
+def _check(state: ReplayState, page: Page, played: range) -> None:
+    """The digest of a tick that ended well stands in the next row."""
+    following = [*state.rows[1:], None][: len(page.ticks) - bool(page.fault)]
+    rows = following[played.start - page.first : played.stop - page.first]
+    if encode([page.digest if row is None else row[:2] for row in rows]) != encode(state.digests):
+        raise differs(state.id, page)
+
+
+@contextmanager
+def _refusing(agent: AgentId, page: Page) -> Iterator[None]:
+    try:
+        yield
+    except (Aborted, ValueError, TypeError, LookupError, msgspec.MsgspecError) as error:
+        cause = error.__cause__ or error
+        raise refusal(agent, page, str(cause)) from cause
 
 
 def refusal(agent: AgentId, page: Page, cause: str) -> ReplayError:

@@ -1,7 +1,8 @@
 """The agent that a replay runs on."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NoReturn
+from itertools import tee
+from typing import Any, NamedTuple, NoReturn
 
 from bt.language.definition import Node
 from bt.language.expressions.terms import Term
@@ -19,6 +20,16 @@ class Aborted(Exception):
     pass
 
 
+class Checkpoint(NamedTuple):
+    """Where a replay stood before one tick. It serves once."""
+
+    counts: tuple[int, int, int, int]
+    progress: list[Any]
+    kept: list[Any]
+    recall: Iterator[Any]
+    often: Iterator[Any]
+
+
 class ReplayState(Watcher):
     """Goes through an agent's ticks again, taking notes. It touches nothing outside itself."""
 
@@ -29,13 +40,22 @@ class ReplayState(Watcher):
         self.next_tick = self.page_due = page.first
         self.tape, self.answers, self.ticking = Tape(), [], False
         self._page, self.rows, self.batch = page, page.rows(), ()
-        self.recall = (answer for answer in page.answers if type(answer) is not Answers)
-        self.often = (answer for some in page.answers if type(some) is Answers for answer in some)
+        self.recall: Iterator[Any] = (answer for answer in page.answers if type(answer) is not Answers)
+        self.often: Iterator[Any] = (answer for some in page.answers if type(some) is Answers for answer in some)
         self.from_finally = ()
         self.digests: list[Any] = []
         self.visits: list[Visit] = []
         self.asked: list[Asked] = []
         self._visit: Any = None
+
+    def checkpoint(self) -> Checkpoint:
+        (self.recall, recall), (self.often, often) = tee(self.recall), tee(self.often)
+        counts = self.next_tick, self.page_due, self.draws, self.last_command
+        return Checkpoint(counts, self.progress[:], self.kept[:], recall, often)
+
+    def go_to(self, checkpoint: Checkpoint) -> None:
+        counts, self.progress, self.kept, self.recall, self.often = checkpoint
+        self.next_tick, self.page_due, self.draws, self.last_command = counts
 
     def forget(self) -> None:
         """Drop what has been noted of a tick."""
@@ -84,7 +104,8 @@ class ReplayState(Watcher):
         self.keep(event)
 
     def keep(self, event: object) -> None:
-        self._visit.steps.append(event)
+        if self._visit:  # a plain replay makes none
+            self._visit.steps.append(event)
 
     def gate(self, gate: Gate) -> bool:
         self.note(gate)

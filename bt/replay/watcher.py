@@ -1,5 +1,6 @@
 """What traced code calls to report the value of each term."""
 
+from functools import lru_cache
 from typing import Any
 
 from bt.language.expressions.terms import Term
@@ -22,7 +23,12 @@ class Watcher(AgentState):
     def see_again(self, term: Term, sighting: tuple[Term, Reading]) -> Any:
         """The value of a term that is like one seen before. Its parts are given their values too."""
         earlier, values = sighting[0], sighting[1].values
-        for part, same in zip(term.walk(), earlier.walk(), strict=True):
+        for part, same in _counterparts(term, earlier):
             if same in values:
                 self.reading.values[part] = values[same]
         return values[earlier]
+
+
+@lru_cache(128)  # a loop asks for each of its items
+def _counterparts(term: Term, alike: Term) -> list[tuple[Term, Term]]:
+    return list(zip(term.walk(), alike.walk(), strict=True))

@@ -85,7 +85,8 @@ def abort(
         agent.owed = tuple(clean_up_commands), plan.cancelled
         raise error
     agent.owed = tuple(clean_up_commands), ()
-    (*_, tick), _ = tree.replayer.rebuild(agent.id, page.up_to(number + 1))
+    replayer, so_far = tree.replayer, page.up_to(number + 1)
+    tick = replayer.finish(agent.id, so_far, replayer.skim(agent.id, so_far, checked=False)[-1])
     place, message, values = diagnose(error, tick)
     failure = TickError(message, plan, place, values)
     page.fault.message = str(failure)

@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 
 import pytest
 from rich.console import Console
@@ -100,3 +101,11 @@ def test_results_name_their_commands(load):
     assert "Results: gather(flower=1) done" in str(agent.report())
     agent.tick({"full": True}, results={2: "failed: no room", 99: "done"})
     assert "Results: deliver() failed: no room, command 99 done" in str(agent.report())
+
+
+def test_a_report_with_scores_can_be_pickled(load):
+    agent = load("root: {pick: n in range(3), best: n * 2, then: {command: go}}").agent()
+    agent.tick()
+    copy = pickle.loads(pickle.dumps(agent.report()))
+    assert [str(row) for row in copy.scores[0].rows] == [f"n {n}: n ({n}) * 2 = {2 * n}" for n in range(3)]
+    assert copy.to_dict() == agent.report().to_dict()
