@@ -1,3 +1,7 @@
+import pytest
+
+import bt
+
 SITES = """
     types:
       Site: {id: int, size: number}
@@ -45,3 +49,50 @@ def test_pick_follows_its_item_by_id_and_fails_when_it_goes(play):
     text = SITES + "      {pick: s in sites, best: s.size, then: {command: go, with: {to: s.id}, until: s.size == 0}}"
     assert play(text, sites(1, 5), sites(9, 4), sites(9, 0)) == ["RUNNING +go:1", "RUNNING", "SUCCESS"]
     assert play(text, sites(1, 5), sites(1, None)) == ["RUNNING +go:1", "FAILURE -go:1"]
+
+
+KEEPING = {
+    "another key": ("{set: {kept: 'kept + [seen]'}}", "blackboard"),
+    "a let": ("{let: {was: seen}, sequence: [{set: {'seen[9]': n}}, {set: {kept: 'kept + [was]'}}]}", "blackboard"),
+    "the team": ("{set: {shared: 'shared + [seen]'}}", "team"),
+    "an action": ("{do: keep}", "action"),
+    "a command": ("{command: tell, with: {seen: seen}}", "plan"),
+}
+
+
+@pytest.mark.parametrize(("node", "where"), KEEPING.values(), ids=KEEPING)
+def test_a_table_that_a_loop_writes_does_not_change_where_it_has_been_kept(load, node, where):
+    given = []
+    text = f"""
+        blackboard: {{seen: {{}}, kept: []}}
+        team: {{shared: []}}
+        root:
+          for_each: n in range(3)
+          then:
+            sequence: [{{set: {{"seen[n]": 0, "seen[n + 0]": n}}}}, {node}]
+    """
+    agent = load(text, actions={"keep": lambda context: given.append(context.blackboard["seen"])}).agent()
+    before, plan = agent.blackboard["seen"], agent.tick()
+    found = {
+        "blackboard": agent.blackboard["kept"],
+        "team": agent.team.blackboard["shared"],
+        "action": given,
+        "plan": [command.args["seen"] for command in plan.commands],
+    }[where]
+    assert [{key: value for key, value in table.items() if key != 9} for table in found] == [
+        {0: 0},
+        {0: 0, 1: 1},
+        {0: 0, 1: 1, 2: 2},
+    ]
+    assert before == agent.history.tick().memory_before["seen"] == {}
+
+
+def test_an_error_takes_back_all_the_entries_that_a_loop_wrote(load):
+    agent = load("""
+        blackboard: {seen: {}}
+        root: {for_each: n in range(3), then: {set: {"seen[n]": 6 / (3 - n - now)}}}
+    """).agent()
+    agent.tick()
+    with pytest.raises(bt.TickError, match="division by zero"):
+        agent.tick()
+    assert agent.blackboard["seen"] == agent.report(0).memory["seen"] == {0: 2, 1: 3, 2: 6}

@@ -1,4 +1,5 @@
 import re
+import sys
 import unicodedata
 from typing import Any, NamedTuple
 
@@ -20,6 +21,9 @@ from bt.lowering.takeover import assigned
 from bt.state.changes import Change, entry, with_entry
 from bt.state.tables import Pending
 from bt.text import as_name, brief
+
+_IN_ONE_SLOT = (lambda slots: sys.getrefcount(slots[0]))([{}])
+"""What this Python counts for a table that nothing else holds, so that no one can see it change."""
 
 
 class Assignment(NamedTuple):
@@ -98,14 +102,17 @@ class Set(Kind):
             statements.append(f"value = {b.value(value)}")
             if key:
                 statements.append(f"key = {b.value(key)}")
-                write = f"table = {b.call(_with_entry, home, 'key', 'value', f'{b.is_edited_in_place(variable)}')}"
-                if not (yielding := _yielding(b, variable, value, "(key,), old")):
+                yielding = _yielding(b, variable, value, "(key,), old")
+                alone = "False" if yielding or b.traced else f"{b.call(sys.getrefcount, home)} == {_IN_ONE_SLOT}"
+                pending = str(b.is_edited_in_place(variable))
+                write = f"table = {b.call(_with_entry, alone, home, 'key', 'value', pending)}"
+                if not yielding:
                     statements.append(write)
                 else:
                     statements += [f"old = {b.call(_entry, home, 'key')}", write, yielding]
                     statements.append(f"table = {b.call(with_entry, 'table', '(key,)', 'value')}")
                     statements.append(f"if value is {b.constant(MISSING)}: value = None")
-                statements += [b.note(_wrote_entry, *where, "key", home, "value"), f"{home} = table"]
+                statements += [b.note(_wrote_entry, *where, "key", home, "value"), f"{home} = table", "table = None"]
             else:
                 statements.append(_yielding(b, variable, value, f"(), {home}"))
                 statements += [b.note(Wrote, *where, home, "value"), f"{home} = value"]
@@ -134,15 +141,17 @@ def _entry(table: Any, key: Any) -> Any:
     return entry(table, (key,)) if type(key) in SCALARS else MISSING
 
 
-def _with_entry(table: Any, key: Any, value: Any, pending: bool) -> Any:
+def _with_entry(alone: bool, table: Any, key: Any, value: Any, pending: bool) -> Any:
     if type(table) not in (dict, Pending, list):
         raise TypeError(f"{brief(table)} is not a table, so it has no entries")
     if not isinstance(key, (str, int, float)):
         raise ValueError(f"a key must be text or a number, but is {brief(key)}")
     if type(table) is Pending:
         table = table.writable()
-    else:  # the record and the tick's undo still hold the old table
-        table = Pending(table) if pending and type(table) is dict else table.copy()
+    elif pending and type(table) is dict:
+        table = Pending(table)
+    elif not alone:  # as at a tick's first write, when its undo holds the table; a loop then goes on in the copy
+        table = table.copy()
     table[key] = convert(value)
     return table
 
