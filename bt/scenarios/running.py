@@ -1,7 +1,7 @@
 """Playing scenarios through real agents."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -74,19 +74,18 @@ class Runner:
         """Each scenario takes a new agent, which costs far less on the fused engine."""
         self.suite, self.engine, self.coverage = suite, engine, coverage or Coverage()
         self.coverage.unreachable |= suite.unreachable
-        self.last_tick: Tick | None = None
         self._trees: dict[str, Tree] = {}
 
-    def run(self, scenario: Scenario) -> ScenarioResult:
+    def run(self, scenario: Scenario, watch: Callable[[Tick], object] = lambda tick: None) -> ScenarioResult:
         started, result = time.perf_counter(), ScenarioResult(scenario)
         try:
-            self._run(scenario, result)
+            self._run(scenario, result, watch)
         except Error as error:
             result.mismatches = [Mismatch(scenario.place, "it cannot be played", "no error", str(error))]
         result.seconds = time.perf_counter() - started
         return result
 
-    def _run(self, scenario: Scenario, result: ScenarioResult) -> None:
+    def _run(self, scenario: Scenario, result: ScenarioResult, watch: Callable[[Tick], object]) -> None:
         tree, steps = self._tree(scenario.constants), [tick for step in scenario.steps for tick in step.ticks()]
         agent = tree.agent(scenario.agent, _MockTeam(), scenario.seed, history=len(steps))
         try:
@@ -95,8 +94,8 @@ class Runner:
             agent.close()
         history = agent.history
         for step, outcome, tick in zip(steps, seen, history.replay(), strict=False):
-            self.last_tick, ran = tick, nodes_that_ran(tick)
-            self.coverage.add(tick, ran)
+            watch(tick)
+            self.coverage.add(tick, ran := nodes_that_ran(tick))
             mismatches = list(TickComparer(outcome, tick, ran, history, scenario.tolerance).mismatches(step))
             if mismatches := mismatches + self._reached(ran, step):
                 result.mismatches, result.tick = mismatches, tick.number

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _SHORT = 20
 """So many plain values fit on a line or two, and are left as they are."""
+_SAMPLES = 10
 _MOST_TICKS = 5_000
 _ITEMS_A_TICK = 100
 """So many take about as long to try as a tick does."""
@@ -41,7 +42,9 @@ def trimmed(ticks: list[Tick], runner: Runner) -> list[Tick]:
             ticks = [_tick_without(tick, str(name), keys) for tick in ticks]
     trials.budget = _MOST_TICKS
     _trim_inputs(trials)
-    return [replace(tick, inputs=step.inputs) for tick, step in zip(ticks, trials.steps, strict=True)]
+    # The new visits meet only the claims on items that are left.
+    steps = zip(ticks, trials.steps, trials.ticks, strict=True)
+    return [replace(tick, inputs=step.inputs, visits=played.visits) for tick, step, played in steps]
 
 
 class _Trials:
@@ -50,19 +53,28 @@ class _Trials:
     def __init__(self, runner: Runner, views: list[dict[str, Any]]) -> None:
         self._runner, [self._scenario], self.budget = runner, runner.suite.scenarios, _MOST_TICKS
         self.steps = [replace(step, inputs=view) for step, view in zip(self._scenario.steps, views, strict=True)]
-        runner.run(self._scenario)
-        self._wanted = _reasons(runner.last_tick)
+        self.ticks: list[Tick] = []
+        runner.run(self._scenario, self.ticks.append)
+        self._wanted = _reasons(self.ticks[-1])
 
     def accept(self, steps: list[Step]) -> bool:
         values = (one for step in steps for one in (*step.inputs.values(), *_memory(step).values()))
         self.budget -= len(steps) + sum(len(one) for one in values if isinstance(one, list | dict)) // _ITEMS_A_TICK
-        passed = self._runner.run(replace(self._scenario, steps=steps)).passed
-        if same := passed and _reasons(self._runner.last_tick) == self._wanted:
-            self.steps = steps
+        ticks: list[Tick] = []
+        passed = self._runner.run(replace(self._scenario, steps=steps), ticks.append).passed
+        if same := passed and _reasons(ticks[-1]) == self._wanted:
+            self.steps, self.ticks = steps, ticks
         return same
 
     def fewest(self, items: Sequence[T], steps_with: Callable[[list[T]], list[Step]]) -> list[T]:
-        return fewest(items, lambda some: self.budget >= 0 and self.accept(steps_with(some)))
+        def will_do(some: list[T]) -> bool:
+            return self.budget >= 0 and self.accept(steps_with(some))
+
+        # Where the whole list matters, as when it is counted, each further try would be in vain.
+        samples = range(0, len(items), len(items) // _SAMPLES) if len(items) > _SHORT else ()
+        if samples and not any(will_do([*items[:at], *items[at + 1 :]]) for at in samples):
+            return list(items)
+        return fewest(items, will_do)
 
 
 def _trim_inputs(trials: _Trials) -> None:
@@ -86,9 +98,8 @@ def _trim_inputs(trials: _Trials) -> None:
 
 
 def _idle_entries(trials: _Trials, name: str) -> set[Any]:
-    """The keys of a long table in memory that no tick needs."""
-    tables = (_memory(step).get((name,)) for step in trials.steps)
-    if len(keys := [*{key: None for table in tables if isinstance(table, dict) for key in table}]) <= _SHORT:
+    """Of a long table or list in memory, the keys that no tick needs."""
+    if len(keys := [*{key: None for step in trials.steps for key in _keys(_memory(step).get((name,)))}]) <= _SHORT:
         return set()
     kept = trials.fewest(keys, lambda some: [_step_without(step, name, {*keys} - {*some}) for step in trials.steps])
     return {*keys} - {*kept}
@@ -98,10 +109,15 @@ def _memory(step: Step) -> dict[Key, Any]:
     return step.blackboard | step.team
 
 
+def _keys(value: Any) -> list[Any]:
+    """An item of a list is its own key, so that it is found again after the list has grown."""
+    return [*value] if isinstance(value, dict) else [*map(repr, value)] if isinstance(value, list) else []
+
+
 def _without(values: dict[K, Any], name: K, keys: set[Any]) -> dict[K, Any]:
-    if not isinstance(table := values.get(name), dict):
-        return values
-    return values | {name: {key: item for key, item in table.items() if key not in keys}}
+    if isinstance(value := values.get(name), dict):
+        return values | {name: {key: item for key, item in value.items() if key not in keys}}
+    return values | {name: [item for item in value if repr(item) not in keys]} if isinstance(value, list) else values
 
 
 def _step_without(step: Step, name: str, keys: set[Any]) -> Step:
@@ -117,10 +133,10 @@ def _tick_without(tick: Tick, name: str, keys: set[Any]) -> Tick:
     return replace(tick, memory_before=before, memory=after, team_found=found, team_left=left)
 
 
-def _reasons(tick: Tick | None) -> list[object]:
+def _reasons(tick: Tick) -> list[object]:
     """How each node and test came out, and the head of each table: the winner, a rival, and one ruled out."""
     found: list[object] = []
-    for visit in tick.visits if tick else ():
+    for visit in tick.visits:
         scores = scores_of(visit)
         rows = [(row.eligible, row.score) for row in scores.leading(3, ruled_out=1)] if scores else []
         found.append((visit.node, visit.status, list(map(held, tests(visit))), rows))

@@ -129,3 +129,26 @@ def test_a_table_that_matters_as_a_whole_is_kept_whole(run, write):
     agent.tick()
     saved = save_scenario(agent.history)
     assert passes(saved) and len(read_suite(saved.path).scenarios[0].steps[0].team["seen",]) == 30
+
+
+@pytest.mark.parametrize("home", ["blackboard", "team"])
+def test_a_long_list_in_memory_keeps_the_items_that_mattered(run, write, home):
+    write(f"{home}: {{seen: []}}\nroot: {{if: 40 in seen and 900 not in seen, set: {{seen: 'seen + [900]'}}}}")
+    agent = bt.load("tree.yaml").agent()
+    (agent.team if home == "team" else agent).blackboard["seen"] = list(range(500))
+    agent.tick()
+    saved = save_scenario(agent.history)
+    assert passes(saved)
+    assert "seen: [40]" in (text := saved.path.read_text()) and "seen: [40, 900]" in text
+
+
+@pytest.mark.parametrize("choice", ["claim: job", "where: free(job), claim: job"])
+def test_only_the_claims_on_items_that_are_left_are_kept(run, write, choice):
+    write(f"inputs: {{jobs: 'list[int]'}}\nroot: {{pick: job in jobs, {choice}, lowest: job, then: {{wait: 9}}}}")
+    tree, team = bt.load("tree.yaml", engine="fused"), bt.Team()
+    for agent in (agents := [tree.agent(number, team) for number in range(100)]):
+        agent.tick({"jobs": list(range(200))})
+    saved = save_scenario(agents[-1].history)
+    assert passes(saved)
+    [step] = read_suite(saved.path).scenarios[0].steps
+    assert len(step.claims) == 1 and step.inputs["jobs"] == [*step.claims, 99, 100]
