@@ -1,6 +1,7 @@
 """An agent's recorded ticks, wherever their pages are kept."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -14,6 +15,7 @@ from bt.replay.state import Checkpoint
 from bt.replay.tick import Tick
 from bt.state.team import AgentId
 
+_Skimmed = tuple[Replayer, Page, list[Tick | Checkpoint]]
 _PAGES_CACHED = 10
 _TICKS_REMEMBERED = 256  # more than `why` looks back
 
@@ -21,7 +23,7 @@ _TICKS_REMEMBERED = 256  # more than `why` looks back
 class History(ABC):
     def __init__(self, agent: AgentId) -> None:
         self.id = agent
-        self._rebuilt: dict[int, list[Tick | Checkpoint]] = {}
+        self._recent_pages: deque[_Skimmed] = deque(maxlen=_PAGES_CACHED)
 
     @property
     @abstractmethod
@@ -33,16 +35,23 @@ class History(ABC):
 
     def tick(self, number: int | None = None) -> Tick:
         """That tick, in full: by default the last, and counted from the end if negative."""
-        number = self.resolve(number)
-        replayer, page = self.page_at(number)
-        ticks = self._rebuilt.pop(page.first, [])
-        if (position := number - page.first) >= len(ticks):
-            ticks = replayer.skim(self.id, page)
-        ticks[position] = tick = replayer.finish(self.id, page, ticks[position])
-        self._rebuilt[page.first] = ticks
-        if len(self._rebuilt) > _PAGES_CACHED:
-            del self._rebuilt[next(iter(self._rebuilt))]
+        replayer, page, ticks = self._skimmed(number := self.resolve(number))
+        ticks[number - page.first] = tick = replayer.finish(self.id, page, ticks[number - page.first])
         return tick
+
+    def results(self, numbers: Iterable[int]) -> Iterator[dict[int, str]]:
+        """What the game answered in each tick that `while_sound` would give, at much less cost."""
+        with suppress(ReplayError):
+            for number in takewhile(self.ticks.__contains__, numbers):
+                _, page, ticks = self._skimmed(number)
+                yield ticks[number - page.first].results
+
+    def _skimmed(self, number: int) -> _Skimmed:
+        if found := next((one for one in self._recent_pages if number in one[1].ticks), None):
+            return found
+        replayer, page = self.page_at(number)
+        self._recent_pages.appendleft(found := (replayer, page, replayer.skim(self.id, page)))
+        return found
 
     def replay(self, start: int = 0, stop: int | None = None) -> Iterator[Tick]:
         """The ticks that it has in that range, in order."""

@@ -91,8 +91,8 @@ class Replayer:
                 found.append(tick)
             plain = self.in_detail("plain")._ticks(state, page)
             for _ in page.ticks[len(found) :]:
-                found.append(state.checkpoint())
-                next(plain)
+                found.append(point := state.checkpoint())
+                point.results = next(plain).results
         if checked:
             _check(state, page, page.ticks)
         return found

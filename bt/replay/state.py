@@ -1,8 +1,9 @@
 """The agent that a replay runs on."""
 
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
 from itertools import tee
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from bt.language.definition import Node
 from bt.language.expressions.terms import Term
@@ -20,14 +21,17 @@ class Aborted(Exception):
     pass
 
 
-class Checkpoint(NamedTuple):
-    """Where a replay stood before one tick. It serves once."""
+@dataclass(slots=True)
+class Checkpoint:
+    """Where a replay stood before one tick."""
 
     counts: tuple[int, int, int, int]
     progress: list[Any]
     kept: list[Any]
     recall: Iterator[Any]
     often: Iterator[Any]
+    results: dict[int, str] = field(default_factory=dict)
+    """Those that the tick was given."""
 
 
 class ReplayState(Watcher):
@@ -53,9 +57,10 @@ class ReplayState(Watcher):
         counts = self.next_tick, self.page_due, self.draws, self.last_command
         return Checkpoint(counts, self.progress[:], self.kept[:], recall, often)
 
-    def go_to(self, checkpoint: Checkpoint) -> None:
-        counts, self.progress, self.kept, self.recall, self.often = checkpoint
-        self.next_tick, self.page_due, self.draws, self.last_command = counts
+    def go_to(self, point: Checkpoint) -> None:
+        (self.recall, point.recall), (self.often, point.often) = tee(point.recall), tee(point.often)
+        self.next_tick, self.page_due, self.draws, self.last_command = point.counts
+        self.progress, self.kept = point.progress[:], point.kept[:]
 
     def forget(self) -> None:
         """Drop what has been noted of a tick."""

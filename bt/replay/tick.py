@@ -52,9 +52,14 @@ class Visit:
     """INVALID if an error cut it short."""
     steps: list[object] = field(default_factory=list)
     """In order: Readings, the Visits of its children, Halted, and the events of `bt.lowering.events`."""
+    _by_sort: dict[object, Any] | None = field(default=None, init=False, repr=False)
 
-    def of(self, sort: type[E]) -> list[E]:
-        return [step for step in self.steps if isinstance(step, sort)]
+    def of(self, sort: type[E], *others: type[Any]) -> Sequence[E]:
+        """Remembered, since a scan leaves thousands of steps and a reason asks many times."""
+        known = self._by_sort = self._by_sort or {}
+        if (sorts := (sort, *others)) not in known:
+            known[sorts] = tuple([step for step in self.steps if isinstance(step, sorts)])
+        return known[sorts]  # type: ignore[no-any-return]
 
     @property
     def children(self) -> "list[Visit]":
@@ -68,6 +73,8 @@ class Visit:
     @property
     def latest(self) -> "Visit":
         """The visit without the steps of an attempt that another has followed in this tick."""
+        if not self.of(Attempt):
+            return self
         marks = [n for n, step in enumerate(self.steps) if isinstance(step, Attempt | Again)]
         for end, start in pairwise(marks):
             if isinstance(self.steps[end], Again) and isinstance(self.steps[start], Attempt):
@@ -77,18 +84,17 @@ class Visit:
     @property
     def own_status(self) -> Status:
         """How its work ended, before `repeat`, `retry` or `result` had a say."""
-        for step in self.latest.steps if self.status is not Status.INVALID else ():
-            if isinstance(step, Again | Overruled):
-                return Status.SUCCESS if step.succeeded else Status.FAILURE
+        for step in self.latest.of(Again, Overruled) if self.status is not Status.INVALID else ():
+            return Status.SUCCESS if step.succeeded else Status.FAILURE
         return self.status
 
-    def within(self, sort: type[E]) -> "Iterator[tuple[Visit, E]]":
-        """The steps of that sort here and below, in the order in which they happened, each with its visit."""
-        for step in self.steps:
-            if isinstance(step, sort):
+    def within(self, sort: type[E], *others: type[Any]) -> "Iterator[tuple[Visit, E]]":
+        """The steps of those sorts here and below, in the order in which they happened, each with its visit."""
+        for step in self.of(sort, *others, Visit):
+            if isinstance(step, (sort, *others)):
                 yield self, step
             if isinstance(step, Visit):
-                yield from step.within(sort)
+                yield from step.within(sort, *others)
 
 
 class Visited:
@@ -105,9 +111,8 @@ class Visited:
     def statuses(self) -> dict[Node, Status]:
         """How each visited node ended the tick; INVALID for one that was halted."""
         statuses = {visit.node: visit.status for visit in self.visits[:1]}
-        for _, step in self.events(object):
-            if isinstance(step, Visit | Halted):
-                statuses[step.node] = step.status if isinstance(step, Visit) else Status.INVALID
+        for _, step in self.visits[0].within(Visit, Halted) if self.visits else ():
+            statuses[step.node] = step.status if isinstance(step, Visit) else Status.INVALID
         return statuses
 
     @property

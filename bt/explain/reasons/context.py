@@ -55,8 +55,8 @@ class TickContext:
     def refusal_to_come(self, command: Command) -> str | None:
         """The game's answer to a command of this tick, if it was a prompt `failed`."""
         number = self.tick.number
-        later = self.history.while_sound(range(number + 1, number + 1 + _LOOK_AHEAD))
-        result = next((tick.results[command.id] for tick in later if command.id in tick.results), "done")
+        later = self.history.results(range(number + 1, number + 1 + _LOOK_AHEAD))
+        result = next((results[command.id] for results in later if command.id in results), "done")
         return None if result == "done" else result
 
     def rejections_of(self, node: Node) -> Iterator[tuple[int, Command, str]]:
@@ -98,8 +98,8 @@ def tests(visit: Visit) -> list[Reading | Gate]:
 
 def on_entry(visit: Visit, test: Reading | Gate) -> bool:
     """Whether the test was made to let the node or an attempt begin, and not to let it carry on."""
-    before = visit.steps[: visit.steps.index(test)]
-    return visit.started or any(isinstance(step, Attempt) and step.started for step in before)
+    begun = (attempt for attempt in visit.of(Attempt) if attempt.started)
+    return visit.started or any(visit.steps.index(attempt) < visit.steps.index(test) for attempt in begun)
 
 
 def progress(visit: Visit) -> list[str]:

@@ -100,7 +100,7 @@ def _passes(context: TickContext) -> dict[Visit, str]:
     words = {}
     for visit in context.tick.visits:
         turns, attempt = defaultdict[Node, dict[Visit, str]](dict), ""
-        for step in visit.steps:
+        for step in visit.of(Attempt, Visit):
             if isinstance(step, Attempt):
                 attempt = attempt_in_words(step)
             elif isinstance(step, Visit):
