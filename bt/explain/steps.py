@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any
 
 from bt.explain.scores import LazyRow, Scores, held_by, rank
@@ -25,7 +24,7 @@ from bt.lowering.events import (
 )
 from bt.plan import Command
 from bt.replay.history import History
-from bt.replay.tick import Halted, Reading, Tick, Visit
+from bt.replay.tick import Halted, Reading, Tick, Visit, per_visit
 from bt.text import apart, brief, calls
 
 LOOK_BACK = 200
@@ -65,7 +64,7 @@ class Note:
 Step = Test | Scores | Note | Visit
 
 
-@lru_cache(128)  # the reasons of one tick ask again and again
+@per_visit
 def steps_of(visit: Visit) -> list[Step]:
     """The visit's steps in words, with its children's visits in their places."""
     steps: list[Step] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -52,14 +53,13 @@ class Visit:
     """INVALID if an error cut it short."""
     steps: list[object] = field(default_factory=list)
     """In order: Readings, the Visits of its children, Halted, and the events of `bt.lowering.events`."""
-    _by_sort: dict[object, Any] | None = field(default=None, init=False, repr=False)
+    known: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    """What has been worked out from its steps. A scan leaves thousands, and a tick's reasons ask again and again."""
 
     def of(self, sort: type[E], *others: type[Any]) -> Sequence[E]:
-        """Remembered, since a scan leaves thousands of steps and a reason asks many times."""
-        known = self._by_sort = self._by_sort or {}
-        if (sorts := (sort, *others)) not in known:
-            known[sorts] = tuple([step for step in self.steps if isinstance(step, sorts)])
-        return known[sorts]  # type: ignore[no-any-return]
+        if (sorts := (sort, *others)) not in self.known:
+            self.known[sorts] = tuple([step for step in self.steps if isinstance(step, sorts)])
+        return self.known[sorts]  # type: ignore[no-any-return]
 
     @property
     def children(self) -> "list[Visit]":
@@ -95,6 +95,18 @@ class Visit:
                 yield self, step
             if isinstance(step, Visit):
                 yield from step.within(sort, *others)
+
+
+def per_visit(work_out: Callable[[Visit], E]) -> Callable[[Visit], E]:
+    """Keeps each result on its visit. A cache of its own would keep whole ticks alive."""
+
+    @wraps(work_out)
+    def once(visit: Visit) -> Any:
+        if work_out not in visit.known:
+            visit.known[work_out] = work_out(visit)
+        return visit.known[work_out]
+
+    return once
 
 
 class Visited:

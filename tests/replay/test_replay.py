@@ -83,3 +83,19 @@ def test_a_tick_of_a_costly_page_is_refused_if_another_differs(load):
     replayer, page = agent.history.page_at(0)
     with pytest.raises(bt.Error, match="the replay differs"):
         replayer.skim(agent.id, replace(page, digest=[0, 0]))
+
+
+def test_explaining_every_tick_keeps_none_of_them(load):
+    agent = load("root: {name: Go, pick: n in range(300), best: n * now % 97, then: {command: go}}").agent()
+
+    def explain(ticks):
+        for _ in range(ticks):
+            agent.tick()
+            assert "go" in agent.report() and "go" in agent.why("Go")
+
+    explain(3)
+    with memory_held() as held:
+        explain(1)
+        one_tick = held(peak=True)
+        explain(20)
+        assert held() < 2 * one_tick

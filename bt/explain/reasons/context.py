@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
 from py_trees.common import Status
 
@@ -11,7 +10,7 @@ from bt.language.definition import Node
 from bt.lowering.events import Attempt, Awaiting, Candidate, Gate, Issued, Overruled, Progress, Ranked, Turn
 from bt.plan import Command
 from bt.replay.history import History
-from bt.replay.tick import Halted, Reading, Tick, Visit
+from bt.replay.tick import Halted, Reading, Tick, Visit, per_visit
 
 CHOOSING = ("fallback", "ranked")
 """The flows in which a child is tried because another has failed."""
@@ -83,7 +82,7 @@ def path_to(visit: Visit) -> list[Visit]:
     return [*path_to(visit.parent), visit] if visit.parent else [visit]
 
 
-@lru_cache(128)
+@per_visit
 def tests(visit: Visit) -> list[Reading | Gate]:
     """The tests that let a node run. Those in a table of scores, and `until`, only steer one that already does."""
     found: list[Reading | Gate] = []
