@@ -23,6 +23,7 @@ from bt.replay.page import Fault, Page
 from bt.replay.state import Aborted, Checkpoint, ReplayState
 from bt.replay.tick import Tick
 from bt.state.encoding import encode
+from bt.state.tables import Edited
 from bt.state.team import AgentId
 from bt.text import printable
 
@@ -38,6 +39,7 @@ _DETAILS = {
 _RUNNING = Status.RUNNING
 _STEPS_TO_COMPILE, _STEPS_TO_FINISH = 50, 30
 """Compiling a node, and going back to a checkpoint, take about as long as replaying so many steps in full."""
+_ENTRIES_A_STEP = 50
 _Occasion = tuple[int | float | None, dict[int, str] | None]
 """A tick's time and results."""
 
@@ -87,7 +89,7 @@ class Replayer:
             state, found = self.start(agent, page), list[Tick | Checkpoint]()
             in_full = self._ticks(state, page)
             while self._steps_to_spare > 0 and (tick := next(in_full, None)):
-                self._steps_to_spare -= max(0, sum(len(visit.steps) for visit in tick.visits) - _STEPS_TO_FINISH)
+                self._steps_to_spare -= max(0, _cost(tick) - _STEPS_TO_FINISH)
                 found.append(tick)
             plain = self.in_detail("plain")._ticks(state, page)
             for _ in page.ticks[len(found) :]:
@@ -207,6 +209,12 @@ def slot_names(program: Program) -> SlotNames:
 def _arranged(slots: list[Slot], names: list[str], values: tuple[Any, ...]) -> list[Any]:
     by_name = dict(zip(names, values, strict=False))
     return [by_name.get(slot.full_name, slot.start) for slot in slots]
+
+
+def _cost(tick: Tick) -> int:
+    """In steps. Only a full replay builds the team's tables."""
+    entries = sum(len(table.log.base) + table.count for table in tick.team_found.values() if type(table) is Edited)
+    return sum(len(visit.steps) for visit in tick.visits) + entries // _ENTRIES_A_STEP
 
 
 def _check(state: ReplayState, page: Page, played: range) -> None:

@@ -2,6 +2,7 @@ import random
 from contextlib import suppress
 
 import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 
 import bt
@@ -99,3 +100,11 @@ def test_explaining_every_tick_keeps_none_of_them(load):
         one_tick = held(peak=True)
         explain(20)
         assert held() < 2 * one_tick
+
+
+def test_a_report_shows_an_input_that_damage_has_made_other_than_plain_data(load):
+    agent = load("inputs: {ids: 'list[int]'}\nroot: {check: len(ids) > 0}").agent()
+    agent.tick({"ids": [1]})
+    replayer, page = (history := agent.history).page_at(0)
+    history.page_at = lambda tick: (replayer, replace(page, answers=[msgpack.encode([msgpack.Ext(3, b"x")])]))
+    assert "Ext" in str(report(history).to_dict()["inputs"])
