@@ -10,6 +10,7 @@ SECTIONS = {
     for section in (
         peers.peer,
         lists.board,
+        lists.explaining,
         lists.scaling,
         lists.sharing,
         readers.readers,

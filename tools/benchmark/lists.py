@@ -9,8 +9,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import bt
@@ -127,6 +129,18 @@ def _best(cells: list[dict], x: float, y: float) -> int:
         return min(cell["health"], 80) / (1 + steps(cell))
 
     return max(cells, key=worth)["id"]
+
+
+def explaining() -> Table:
+    """After each of 64 ticks; the middle one counts."""
+    yield ["Board", "Tick, ms", "`report`, ms", "`why`, ms"]
+    tree = loaded(_BOARD)
+    for many in (300, 3000):
+        agent, times = tree.agent(), []
+        for cells, [view] in islice(moving(many, units=1), 64):
+            calls = partial(agent.tick, view | {"foes": cells}), agent.report, partial(agent.why, "command go")
+            times.append([timeit(call, "import gc; gc.enable()", time.process_time, 1) for call in calls])
+        yield [f"{many:,} cells", *(f"{statistics.median(one) * 1e3:.1f}" for one in zip(*times, strict=True))]
 
 
 def scaling() -> Table:
