@@ -139,7 +139,7 @@ def report(history: History, number: int | None = None) -> Report:
 
 
 def _copied(value: Any) -> Any:
-    """Ten times as quick as `deepcopy`."""
+    """Far quicker than `deepcopy` on a long list or table."""
     return pickle.loads(pickle.dumps(value))
 
 
