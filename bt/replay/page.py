@@ -56,6 +56,8 @@ class Page(Struct, array_like=True, gc=False):
     fault: Fault | None = None
     digest: Any = None
     """Of the tick in the last row, if that ended well."""
+    halted: bool = False
+    """Whether the game halted the agent before tick `first`. Recordings of version 1 do not say."""
 
     @property
     def ticks(self) -> range:

@@ -144,6 +144,7 @@ class Replayer:
         team = team_after = dict[str, Any]()
         memory = after = values_of(program.blackboard, state.kept)
         resumes = bool(program.root.running and state.progress[program.root.running.index])
+        halted = page.halted and not done
         for number, row in zip(page.ticks[done:], [*state.rows[done:], None], strict=False):
             now, results = (row[2], row[3]) if row else (None, None)
             if results is not None or type(now) is not int:
@@ -170,15 +171,16 @@ class Replayer:
                 outline = self._outlines.get(key := (error, *state.trace)) or self._new_outline(key)
                 yield OutlinedTick(
                     tree, state.id, number, now, page.seed, draws, inputs, from_team, results or {}, memory, after,
-                    team, team_after, state.asked, outline.visits, plan, resumes, error, "", outline, state.notes,
+                    team, team_after, state.asked, outline.visits, plan, resumes, halted, error, "", outline,
+                    state.notes,
                 )
             else:
                 yield Tick(
                     tree, state.id, number, now, page.seed, draws, inputs, from_team, results or {}, memory, after,
-                    team, team_after, state.asked, state.visits, plan, resumes, error,
+                    team, team_after, state.asked, state.visits, plan, resumes, halted, error,
                 )
             # fmt: on
-            resumes = plan.status is _RUNNING
+            resumes, halted = plan.status is _RUNNING, False
 
     def _fail(self, state: ReplayState, fault: Fault, arguments: Any, team: dict[str, Any]) -> Plan:
         """Plays a tick that went wrong, if its inputs could be read, and leaves memory as it did."""

@@ -166,6 +166,7 @@ class Tick(Visited):
     plan: Plan
     resumes: bool
     """Whether anything was running as it began."""
+    after_halt: bool
     error: str | None = None
     doubt: str = ""
     """Why this may not be what happened. Only a recording of version 1, which has no digests, leaves any."""

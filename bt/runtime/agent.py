@@ -106,7 +106,7 @@ class Agent(AgentState):
         self._clean_up()
         issued = [*self.owed[0], *(unsent.commands if unsent else ())]
         cancelled = [*self.owed[1], *(unsent.cancelled if unsent else ())]
-        self.owed, self.clean_up_commands = ((), ()), 0
+        self.owed, self.clean_up_commands, self._recent.halted = ((), ()), 0, True
         error = self._halt_running(issued, cancelled)
         self.latest = plan = Plan(Status.INVALID, tuple(issued), tuple(cancelled))
         if error:

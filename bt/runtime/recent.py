@@ -19,10 +19,10 @@ _STRIDE = 37
 class RecentPages:
     """Enough pages to hold an agent's last `keep` ticks."""
 
-    __slots__ = ("earlier_trees", "keep", "pages")
+    __slots__ = ("earlier_trees", "halted", "keep", "pages")
 
     def __init__(self, keep: int) -> None:
-        self.keep = keep
+        self.keep, self.halted = keep, False
         self.pages: tuple[Page, ...] = ()
         self.earlier_trees: tuple[tuple[int, CompiledTree], ...] = ()
         """Those that reloads have replaced, each with the tick after its last."""
@@ -50,6 +50,7 @@ class RecentPages:
         progress, kept = tuple(agent.progress), tuple(agent.kept)
         counts = tick, agent.seed, agent.draws, agent.last_command
         page = Page(*counts, progress, kept, *agent.owed, agent.tape, agent.answers)  # type: ignore[arg-type]
+        page.halted, self.halted = self.halted, False
         self.pages, agent.owed = (*pages, page), ((), ())
         issued += page.issued
         cancelled += page.cancelled

@@ -16,9 +16,11 @@ from bt.language.definition import Definition
 from bt.plan import Command
 from bt.recording import RecordedAgent
 from bt.replay.survey import in_order_of_play
+from bt.replay.tick import Tick
 from bt.review.diffs.shadow_agents import Outcome, ShadowPair, ShadowSide
 from bt.review.diffs.shadow_trees import ShadowTree
 from bt.review.pictures.recorded_overlay import Playback
+from bt.runtime.agent import Agent
 from bt.text import BRIEF_ITEMS, apart, as_name
 
 
@@ -57,11 +59,28 @@ def compare_decisions(old: Definition, new: Definition, playback: Playback) -> D
     sides: defaultdict[object, ShadowSide] = defaultdict(ShadowSide)
     pairs: dict[RecordedAgent, ShadowPair] = {}
     found: dict[RecordedAgent, Divergence] = {}
+    latest: dict[RecordedAgent, int] = {}
+
+    def compare(recorded: RecordedAgent, tick: Tick, outcomes: tuple[Outcome, Outcome], event: str = "") -> None:
+        """Of the tick itself, or of the `event` beside it."""
+        if not (differences := _differences(*outcomes)):
+            return
+        if recorded not in found:
+            reports = [] if event else [agent.report() for agent in pairs[recorded].agents]
+            old, new = _words(outcomes, differences, [report.doing for report in reports] or [event, event])
+            because = cause(*reports) if reports else []
+            found[recorded] = Divergence(recorded.name, tick.number, tick.now, old, new, because)
+        if latest.get(recorded) != tick.number:
+            latest[recorded] = tick.number
+            found[recorded].ticks += 1
+
     for recorded, tick in in_order_of_play({agent: playback.ticks(agent, "plain") for agent in playback.agents}):
         if not (pair := pairs.get(recorded)) or pair.next_tick != tick.number:
             if pair:  # what it did in between is unknown
-                pair.close()
+                pair.stop(Agent.close)
             pair = pairs[recorded] = ShadowPair(trees(tick.definition), sides[recorded.side or recorded], tick)
+        elif pair.was_halted(tick):
+            compare(recorded, tick, pair.stop(Agent.halt), "halted before this tick")
         was, now = pair.play(tick)
         if was.error and not tick.error:  # else both trees would fail alike, and seem to agree
             raise Error(
@@ -71,17 +90,12 @@ def compare_decisions(old: Definition, new: Definition, playback: Playback) -> D
         result.ticks += 1
         if was.plan.commands != tick.plan.commands:
             result.unfaithful += _orders(was.plan.commands) != _orders(tick.plan.commands)
-        is_readable = tick.now is not None  # else the record has neither its inputs nor its results
-        if was != now and is_readable and (differences := _differences(was, now)):
-            if recorded not in found:
-                reports = [agent.report() for agent in pair.agents]
-                before, after = _words([was, now], differences, reports)
-                found[recorded] = Divergence(recorded.name, tick.number, tick.now, before, after, cause(*reports))
-            found[recorded].ticks += 1
+        if was != now and tick.now is not None:  # without a time, the record has neither its inputs nor its results
+            compare(recorded, tick, (was, now))
         if pair.next_tick == recorded.stops[-1]:
-            del pairs[recorded]
             if recorded.closed:
-                pair.close()
+                compare(recorded, tick, pair.stop(Agent.close), "closed after this tick")
+            del pairs[recorded]
     result.left_out, result.caveat = playback.survey.left_out, playback.survey.caveat
     result.changed = list(found.values())
     result.constants = sorted({name for tree in playback.trees for name in tree.overrides})
@@ -116,14 +130,14 @@ def _unlike(values: dict[str, Any], others: dict[str, Any]) -> dict[str, Any]:
     return found
 
 
-def _words(outcomes: list[Outcome], memories: tuple[dict[str, Any], ...], reports: list[Report]) -> list[str]:
+def _words(outcomes: tuple[Outcome, Outcome], memories: tuple[dict[str, Any], ...], doings: list[str]) -> list[str]:
     """What each did. Their values are put into words together, so that those which differ look different."""
     deeds = [list(_deeds(outcome, memory)) for outcome, memory in zip(outcomes, memories, strict=True)]
     texts = iter(apart(*(value for side in deeds for _, values, _ in side for value in values.values())))
     lines = []
-    for outcome, side, report in zip(outcomes, deeds, reports, strict=True):
+    for outcome, side, doing in zip(outcomes, deeds, doings, strict=True):
         told = [head + ", ".join(key + next(texts) for key in values) + tail for head, values, tail in side]
-        done = f"{report.doing}: {', '.join(told) or 'no new command'}"
+        done = f"{doing}: {', '.join(told) or 'no new command'}"
         if outcome.error:  # where both fail alike, their clean-up is what differs
             done = "; ".join([f"error: {outcome.error}", *(told if outcomes[0].error == outcomes[1].error else ())])
         lines.append(done)

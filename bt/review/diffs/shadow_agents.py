@@ -79,12 +79,21 @@ class ShadowPair:
         self._awaited: dict[int, object] = {}  # the wordings of the recorded agent's commands
         side.as_recorded = _starting(first.definition, "team") | side.as_recorded
 
+    def was_halted(self, tick: Tick) -> bool:
+        """After a reload, or in a recording of version 1, the only sign is that its running work is gone."""
+        return tick.after_halt or (self._status is _RUNNING and not tick.resumes)
+
+    def stop(self, how: Callable[[Agent], Plan]) -> tuple[Outcome, Outcome]:
+        """Halt or close both. What the old one's clean-up writes is then not taken for the game's work."""
+        old, new = self.agents
+        memory, shared = values_of(old.tree.program.blackboard, old.kept), old.team.values.recorded()
+        was, now = old.outcome(how), new.outcome(how)
+        self._as_recorded = self._as_recorded | _changed(memory, was.memory)
+        self._side.as_recorded = self._side.as_recorded | _changed(shared, old.team.values.recorded())
+        return was, now
+
     def play(self, tick: Tick) -> tuple[Outcome, Outcome]:
         side, (old, new), awaited = self._side, self.agents, self._awaited
-        if not tick.resumes and self._status is _RUNNING:  # the game has halted it
-            for agent in self.agents:
-                with suppress(TickError):
-                    agent.halt()
         self._status = tick.plan.status
         if tick.team_found or tick.memory_before != self._as_recorded:
             # What changed between two recorded ticks was the work of the game or of another tree.
@@ -100,11 +109,6 @@ class ShadowPair:
             issued.setdefault(wording, []).append(command.id)
         return old.play(tick, answered, issued), new.play(tick, answered, issued)
 
-    def close(self) -> None:
-        for agent in self.agents:
-            with suppress(TickError):
-                agent.close()
-
 
 class _ShadowAgent(Agent):
     def __init__(self, tree: ShadowTree, team: _Team, first: Tick) -> None:
@@ -119,16 +123,10 @@ class _ShadowAgent(Agent):
 
     def play(self, tick: Tick, answered: dict[int, object] | None, issued: dict[object, list[int]]) -> Outcome:
         """The last two are of the recorded agent's commands: wordings by id, and ids by wording."""
-        values, slots = self.team.values, self.tree.program.blackboard
         self._asked, self._asks, self._told = tick.asked, 0, {}
-        self._outbox.latest = messages = list[Message]()
         results = self._results(tick.results, answered) if answered else None
-        before = values.recorded() if values else {}
-        try:
-            plan, error = self._tick(self, tick.inputs, tick.now, results), ""
-        except TickError as failure:
-            plan, error = failure.plan, failure.message
-        for command in plan.commands:
+        outcome = self.outcome(self._tick, tick.inputs, tick.now, results)
+        for command in outcome.plan.commands:
             _, last = self._latest.get(wording := _wording(command), (0, 0))
             for twin in issued.get(wording, ()):
                 if twin > last:
@@ -137,6 +135,16 @@ class _ShadowAgent(Agent):
             else:
                 twin = last
             self._latest[wording] = command.id, twin
+        return outcome
+
+    def outcome(self, method: Callable[..., Plan], *arguments: Any) -> Outcome:
+        values, slots = self.team.values, self.tree.program.blackboard
+        self._outbox.latest = messages = list[Message]()
+        before = values.recorded() if values else {}
+        try:
+            plan, error = method(self, *arguments), ""
+        except TickError as failure:
+            plan, error = failure.plan, failure.message
         writes = _written(before, values.recorded()) if values else {}
         memory = values_of(slots, self.kept) if slots else {}
         return Outcome(plan, error, memory, writes, messages)

@@ -140,6 +140,72 @@ def test_an_agent_that_the_game_halted_is_halted_in_both_trees(replay):
     ]
 
 
+@pytest.mark.parametrize("halted", [True, False])
+@pytest.mark.parametrize("errors", [1, 2])
+def test_a_clean_up_left_by_an_error_goes_with_the_games_halt_or_else_with_the_next_tick(replay, halted, errors):
+    text = """
+    inputs: {power: number}
+    root:
+      name: Dig
+      while: 100 / power > 0
+      command: dig
+      until: done
+      finally: {command: stow}
+    """
+
+    def broken(tree):
+        agent = tree.agent("a")
+        agent.tick({"power": 1})
+        for _ in range(errors):
+            with pytest.raises(bt.TickError):
+                agent.tick({"power": 0})
+        if halted:
+            agent.halt()
+        assert [one.name for one in agent.tick({"power": 1}).commands] == (["dig"] if halted else ["stow", "dig"])
+
+    assert replay(text, broken, "100", "200").decisions.unfaithful == 0
+
+
+STOWING = """
+inputs: {}
+team: {stowed: 0}
+root:
+  name: Dig
+  command: dig
+  until: done
+  finally:
+    sequence:
+      - set: {stowed: stowed + 1}
+      - {command: stow, with: {count: stowed, speed: 5}}
+"""
+
+
+def test_an_edit_to_a_clean_up_shows_where_the_game_halts_or_closes(replay):
+    def stunned(tree):
+        halted, closed = tree.agent("halted"), tree.agent("closed")
+        halted.tick(), halted.halt(), halted.tick()
+        closed.tick(), closed.close()
+
+    changed = replay(STOWING, stunned, "speed: 5", "speed: 6").decisions.changed
+    assert sorted((one.agent, one.tick, one.ticks, one.new) for one in changed) == [
+        ("closed", 0, 1, "closed after this tick: cancels dig(), issues stow(count=1, speed=6)"),
+        ("halted", 1, 1, "halted before this tick: cancels dig(), issues stow(count=1, speed=6)"),
+    ]
+
+
+def test_a_halts_write_to_team_memory_counts_once_though_a_team_mate_ticks_first(replay):
+    def stunned(tree):
+        team = bt.Team()
+        first, second = tree.agent("a", team=team), tree.agent("b", team=team)
+        [order], _ = first.tick(now=0).commands, second.tick(now=0)
+        second.halt()
+        first.tick(now=1), second.tick(now=1)
+        assert first.tick(now=2, results={order.id: "done"}).commands[0].args["count"] == 2
+
+    decisions = replay(STOWING, stunned, "name: Dig", "name: Mine").decisions
+    assert (decisions.unfaithful, decisions.changed) == (0, [])
+
+
 def test_a_late_answer_to_a_cancelled_command_does_not_end_the_next_one_like_it(replay):
     text = TRUCK.replace("if: power", "while: power")
 

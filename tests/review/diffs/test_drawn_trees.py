@@ -10,19 +10,27 @@ import bt
 from tests.engines.random_trees import Game, TreeGenerator
 
 
+def outcome(agent, call, *arguments):
+    try:
+        plan, error = call(*arguments), None
+    except bt.TickError as failure:
+        plan, error = failure.plan, failure.message
+    commands = [[(one.name, one.args) for one in some] for some in (plan.commands, plan.cancelled)]
+    return plan, (commands, error, agent.blackboard.copy(), agent.team.blackboard.copy())
+
+
 def play(tree, seed):
-    """What it decides in each tick. The game answers late, and also what has been cancelled."""
+    """What it decides in each tick. The game answers late, also what has been cancelled, and halts it now and then."""
     generator, agent, unanswered, decided = TreeGenerator(random.Random(seed)), tree.agent("x", seed=3), [], []
+    halts = random.Random(seed).sample(range(1, 14), seed % 4)
     for now in range(14):
         view, answers = generator.view(), [generator.random.choice(["done", "failed", None, None]) for _ in range(3)]
         results = {number: answer for number, answer in zip(unanswered[-3:], answers, strict=False) if answer}
-        try:
-            plan, error = agent.tick(view, now, results), None
-        except bt.TickError as failure:
-            plan, error = failure.plan, failure.message
+        decided.append([outcome(agent, agent.halt)[1]] if now in halts else [])
+        plan, done = outcome(agent, agent.tick, view, now, results)
         unanswered = [number for number in unanswered if number not in results] + [one.id for one in plan.commands]
-        commands = [[(one.name, one.args) for one in some] for some in (plan.commands, plan.cancelled)]
-        decided.append((commands, error, agent.blackboard.copy(), agent.team.blackboard.copy()))
+        decided[-1].append(done)
+    decided[-1].append(outcome(agent, agent.close)[1])
     return decided
 
 
@@ -46,6 +54,6 @@ def check(seed, folder):
     assert all(one.old != one.new for one in decisions.changed), text
 
 
-@pytest.mark.parametrize("seed", [*range(40), 2690])
+@pytest.mark.parametrize("seed", [*range(40), 458, 1582, 2675, 2690, 2835])
 def test_the_first_tick_that_differs(seed, tmp_path):
     check(seed, tmp_path)
