@@ -167,6 +167,7 @@ class Tick(Visited):
     resumes: bool
     """Whether anything was running as it began."""
     after_halt: bool
+    """Whether the game had halted the agent since the tick before."""
     error: str | None = None
     doubt: str = ""
     """Why this may not be what happened. Only a recording of version 1, which has no digests, leaves any."""

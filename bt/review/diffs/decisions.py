@@ -59,19 +59,22 @@ def compare_decisions(old: Definition, new: Definition, playback: Playback) -> D
     sides: defaultdict[object, ShadowSide] = defaultdict(ShadowSide)
     pairs: dict[RecordedAgent, ShadowPair] = {}
     found: dict[RecordedAgent, Divergence] = {}
-    latest: dict[RecordedAgent, int] = {}
+    last_counted: dict[RecordedAgent, int] = {}
 
     def compare(recorded: RecordedAgent, tick: Tick, outcomes: tuple[Outcome, Outcome], event: str = "") -> None:
         """Of the tick itself, or of the `event` beside it."""
         if not (differences := _differences(*outcomes)):
             return
         if recorded not in found:
-            reports = [] if event else [agent.report() for agent in pairs[recorded].agents]
-            old, new = _words(outcomes, differences, [report.doing for report in reports] or [event, event])
-            because = cause(*reports) if reports else []
-            found[recorded] = Divergence(recorded.name, tick.number, tick.now, old, new, because)
-        if latest.get(recorded) != tick.number:
-            latest[recorded] = tick.number
+            if event:
+                doings, because = [event, event], []
+            else:
+                reports = [agent.report() for agent in pairs[recorded].agents]
+                doings, because = [report.doing for report in reports], cause(*reports)
+            before, after = _words(outcomes, differences, doings)
+            found[recorded] = Divergence(recorded.name, tick.number, tick.now, before, after, because)
+        if last_counted.get(recorded) != tick.number:
+            last_counted[recorded] = tick.number
             found[recorded].ticks += 1
 
     for recorded, tick in in_order_of_play({agent: playback.ticks(agent, "plain") for agent in playback.agents}):
