@@ -11,7 +11,7 @@ from bt.language.definition import Definition, Flow, Node, Part
 from bt.language.expressions.terms import Term
 from bt.language.types import ANY, Type
 from bt.lowering import clock
-from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
+from bt.lowering.code import FAILURE, RUNNING, SUCCESS, branch, lines
 from bt.lowering.emitter import Emitter
 from bt.lowering.events import Gate, Remark
 from bt.lowering.program import MemoryLayout, Program
@@ -288,18 +288,24 @@ class Builder:
         """Code for a list or table that is only gone through, and not kept."""
         return self._reading(term, "", self._emitter.emit(term, borrowed=True), False)
 
-    def each(self, item: Variable, items: str, terms: Many[Term], body: Callable[[str], str]) -> str:
-        """Code for a loop over the items. `body` is given the code for the item, and makes that of the terms.
+    def each(self, item: Variable, items: str | Term, terms: Many[Term], body: Callable[[str], str]) -> str:
+        """Code for a loop over a list or a `near_call`. Given code for the item, `body` makes that of the terms.
 
         What these have in common is worked out once an item, and what does not depend on it once in all.
         """
         emitter, home = self._emitter, self.home(item)
+        given = {} if isinstance(items, str) else emitter.near_arguments(items)
         outside, emitter.looping = emitter.looping, True
         with emitter.frame([*terms]) as frame:
-            frame.enter(item)
-            code = body(local := emitter.fresh(item))
+            loop = emitter.enter_loop(item, items)
+            code = body(emitter.homes[item])
         emitter.looping, emitter.homes[item] = outside, home
-        return lines(frame.forgetting(0), block(f"for {local} in {items}", frame.forgetting(1), code))
+        arguments = (f"{name} = {value}" for name, value in given.items())
+        return lines(*arguments, frame.forgetting(0), loop(lines(frame.forgetting(1), code)))
+
+    def near_call(self, items: Term) -> Term | None:
+        """What to give `each`, if it can go through these items without their list."""
+        return None if self.traced else self._emitter.near_call(items)
 
     def _reading(self, term: Term, key: str, code: str, is_test: bool) -> str:
         if not self.traced:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ from bt.language.expressions.functions import LISTING, Fold
 from bt.language.expressions.terms import Term
 from bt.language.types import Type
 from bt.language.values import convert
+from bt.lowering import near
 from bt.lowering.code import block, lines
 from bt.lowering.repeats import Analysis, Frame
 from bt.lowering.sharing import Sharing
@@ -21,6 +23,7 @@ from bt.lowering.syntax import Compiler
 from bt.lowering.terms import (
     is_float,
     is_long_scan,
+    is_near,
     is_record,
     is_repeatable,
     is_settled,
@@ -61,6 +64,8 @@ class Emitter:
         """Loops that make a list only to show it, and so must not fail for its size."""
         self._analysis = Analysis()
         self._frame: Frame | None = None
+        self._distance: near.Distance | None = None
+        """If the frame's first loop goes through `near`."""
 
     def emit(self, term: Term, *, borrowed: bool = False) -> str:
         """A `borrowed` value is only looked into, and not kept."""
@@ -70,6 +75,8 @@ class Emitter:
             return self._seen(term, self._name(term.value, borrowed))
         if not (frame := self._frame):
             return self._whole(term, self.emit)
+        if self._distance and self._distance.is_given_by(term):
+            return self._distance.code
         if (level := frame.level_to_keep(term)) is None:
             return self._operation(term)
         if is_new := (form := self._analysis[term].form) not in frame.kept:
@@ -125,10 +132,32 @@ class Emitter:
     @contextmanager
     def frame(self, terms: list[Term]) -> Iterator[Frame]:
         """Meanwhile, these terms share the values that they have in common."""
-        outside, self._frame = self._frame, Frame(self._analysis, terms)
-        self._names = self._names if outside else 0  # a function pays for each of its variables at each call
+        self._names = self._names if self._frame else 0  # a function pays for each of its variables at each call
+        outside = self._frame, self._distance
+        self._frame, self._distance = Frame(self._analysis, terms), None
         yield self._frame
-        self._frame = outside
+        self._frame, self._distance = outside
+
+    def near_call(self, items: Term) -> Term | None:
+        """The call of `near` that gives these items, if a loop over them has no need of their list."""
+        if self.traced or self.looping or self._raw or (self._frame and self._frame.level_to_keep(items) is not None):
+            return None
+        while items.op == "define" and not items.args:
+            items = items.value.body
+        return items if is_near(items) else None
+
+    def near_arguments(self, call: Term) -> dict[str, str]:
+        return {name: self.emit(one, borrowed=True) for name, one in zip(near.ARGUMENTS, call.args, strict=True)}
+
+    def enter_loop(self, variable: Variable, items: str | Term) -> Callable[[str], str]:
+        """Starts a loop of the frame, over a list or a `near_call`. Gives what puts the loop round its body."""
+        assert self._frame
+        self._frame.enter(variable)
+        item = self.fresh(variable)
+        if isinstance(items, str):
+            return partial(block, f"for {item} in {items}")
+        self._distance = near.Distance(self._local(), variable, items, self._analysis)
+        return partial(near.loop, self.constant, item, self._distance.code, radius=items.args[3])
 
     def unseen(self, term: Term, parameter: Variable | None = None) -> str:
         """Code that reports nothing: for the term or, given a parameter, for a function of it."""
@@ -146,6 +175,8 @@ class Emitter:
             return self._whole(term, self.stored)
         code = self.emit(term)
         if not (term.type.numeric or term.type.form == "any") or is_settled(term):
+            return code
+        if self._distance and self._distance.keeps_finite(term):
             return code
         plain = term.type.numeric and not term.type.optional
         return self._finite(code, term.type) if plain else self.call(convert, code)
@@ -301,6 +332,9 @@ class Emitter:
         ]
         if function.item_fields and self._raw and term.args[0].type.form == "any":
             arguments[0] = f"[*{arguments[0]}]"
+        if is_near(term):
+            given = dict(zip(near.ARGUMENTS, arguments, strict=True))
+            return self._in_function(near.listing(self.constant, term.args[3]), **given)
         if function.draws:
             return self.call(function.run, "$agent.draw()", *arguments)
         if function.outside:
@@ -329,21 +363,21 @@ class Emitter:
     def _loop(self, term: Term, fold: Fold = LISTING, default: str = "None") -> str:
         """A call of a function made for the loop. Python's own comprehensions are slower, and can keep nothing."""
         clauses, outside = term.value, (self.looping, self._hidden)
-        first, heads = self.items(clauses[0].items), list[tuple[str, str]]()
+        call, loops = self.near_call(clauses[0].items), list[tuple[Callable[[str], str], str]]()
+        given = self.near_arguments(call) if call else {"items": self.items(clauses[0].items)}
         inner = (one for n, clause in enumerate(clauses) for one in clause.terms[not n :])
         with self.frame([*term.args, *inner]) as frame:
             self.looping = self._hidden = True
             for variable, items, tests in clauses:
-                source = self.items(items) if heads else "items"
-                frame.enter(variable)
-                heads.append((f"for {self.fresh(variable)} in {source}", " and ".join(map(self.emit, tests))))
+                loop = self.enter_loop(variable, self.items(items) if loops else call or "items")
+                loops.append((loop, " and ".join(map(self.emit, tests))))
             parts = [self.emit(part) if part.type.scalar else self.stored(part) for part in term.args]
             body = fold.step.format(*([f"({', '.join(parts)})"] if fold is LISTING else parts))
         self.looping, self._hidden = outside
-        for level, (head, test) in reversed(list(enumerate(heads, 1))):
-            body = block(head, frame.forgetting(level), block(f"if {test}", body) if test else body)
+        for level, (loop, test) in reversed(list(enumerate(loops, 1))):
+            body = loop(lines(frame.forgetting(level), block(f"if {test}", body) if test else body))
         body = lines(fold.start, frame.forgetting(0), body, f"return {fold.result}")
-        return self._in_function(body, items=first, default=default)
+        return self._in_function(body, **given, default=default)
 
     def _in_function(self, body: str, **values: str) -> str:
         """A call of a function with this body. A name that it reads is the caller's own, unless it is given a value."""

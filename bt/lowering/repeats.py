@@ -33,6 +33,9 @@ class Analysis:
             self._facts[term] = self._work_out(term)
         return self._facts[term]
 
+    def of_variable(self, variable: Variable) -> Facts:
+        return self._facts.get(variable) or Facts(self._form(variable), frozenset([variable]), 0, True)
+
     def repeated(self, terms: Iterable[Term]) -> set[int]:
         """The forms that stand more than once in these terms. The bodies of their loops are not looked into."""
         counts: Counter[int] = Counter()
@@ -49,7 +52,7 @@ class Analysis:
         inner: list[Facts] = []
         match term.op:
             case "name":
-                return self._facts.get(detail) or Facts(self._form(detail), frozenset([detail]), 0, True)
+                return self.of_variable(detail)
             case "define":
                 for parameter, argument in zip(detail.parameters, term.args, strict=True):
                     facts = self[argument]

@@ -1,7 +1,6 @@
 """What is known of a term before it runs, which lets its code be shorter."""
 
-from bt.language.expressions.functions import TABLE_OF_PAIRS
-from bt.language.expressions.indexes import near
+from bt.language.expressions.functions import NEAR, TABLE_OF_PAIRS
 from bt.language.expressions.terms import Term
 from bt.language.types import NUMBER, Type
 
@@ -35,11 +34,11 @@ def is_settled(term: Term) -> bool:
 def is_tame(term: Term) -> bool:
     """Whether this arithmetic can do without a check of its result."""
     left, right = term.args
-    scaled = term.op != "**" and (_is_modest(right) or (term.op == "*" and _is_modest(left)))
+    scaled = term.op != "**" and (is_modest(right) or (term.op == "*" and is_modest(left)))
     return term.op in ("+", "-", "%") or (scaled and not {left.op, right.op} & {"*", "/", "**"})
 
 
-def _is_modest(term: Term) -> bool:
+def is_modest(term: Term) -> bool:
     """Whether it is a fixed number that cannot push a sane value out of range."""
     return isinstance(value := term.fixed, int | float) and 1e-6 <= abs(value) <= 1e6
 
@@ -73,8 +72,11 @@ def _may_be_long(term: Term) -> bool:
         return _may_be_long(term.value.body)
     if term.op == "loop":
         return any(_may_be_long(clause.items) for clause in term.value)
-    is_near = term.op == "call" and term.value.function.run is near
-    return not (term.type.scalar or is_near or term.op in ("list", "table") or term.fixed)
+    return not (term.type.scalar or is_near(term) or term.op in ("list", "table") or term.fixed)
+
+
+def is_near(term: Term) -> bool:
+    return term.op == "call" and term.value.function is NEAR
 
 
 def levels_built(term: Term) -> int:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bt.language import limits
 from bt.language.expressions.curves import curve
-from bt.language.expressions.indexes import near
+from bt.language.expressions.indexes import within
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of
 from bt.language.values import WHOLE
 from bt.text import brief, exact, show
@@ -222,6 +222,15 @@ BEST = Function(
         "found = top = None", "score = {1}\nif top is None or score > top: found, top = {0}, score", "found", False
     ),
 )
+NEAR = Function(
+    "near",
+    within,  # `bt.lowering.near` makes the code around it
+    [[LIST, _N, _N, _N]],
+    lambda types: list_of(types[0].element),
+    "`near(items, x, y, radius)`: the items whose own `x` and `y` are at most that far away, in their order.",
+    looks_into=True,
+    item_fields=("x", "y"),
+)
 TABLE_OF_PAIRS = Function("{}", _table, None, TABLE)
 
 ADDED_LATER = frozenset({"best", "curve", "random", "near"})
@@ -330,15 +339,7 @@ BUILT_IN = {
             inline={2: "{0}.get({1})", 3: "{0}.get({1}, {2})"},
             looks_into=True,
         ),
-        Function(
-            "near",
-            near,
-            [[LIST, _N, _N, _N]],
-            lambda types: list_of(types[0].element),
-            "`near(items, x, y, radius)`: the items whose own `x` and `y` are at most that far away, in their order.",
-            looks_into=True,
-            item_fields=("x", "y"),
-        ),
+        NEAR,
         BEST,
         CURVE,
         RANDOM,

@@ -45,7 +45,7 @@ def _spread(places: list[float]) -> float:
 
 
 _Grid = tuple[float, int, list[int], list[int], list[float], list[float], list[Any], list[int]]
-"""As `near` unpacks it: the cells to a unit of distance, the last cell, the two axes, and four lists that go by bit."""
+"""The cells to a unit of distance, the last cell, the two axes, and four lists that go by bit."""
 
 
 class Index:
@@ -55,7 +55,7 @@ class Index:
         starts = range(0, len(items), _MOST_ITEMS) if len(items) > _MOST_ITEMS else ()
         self.items, self.parts = items, [Index(items[start : start + _MOST_ITEMS]) for start in starts]
         _indexes[id(items)] = self
-        finalize(self, _grids.pop, id(items), None)
+        finalize(self, grids.pop, id(items), None)
 
     @staticmethod
     def of(items: list[Any]) -> "Index | None":
@@ -86,7 +86,7 @@ class Index:
 
 
 _indexes: WeakValueDictionary[int, Index] = WeakValueDictionary()
-_grids: dict[int, _Grid] = {}
+grids: dict[int, _Grid] = {}
 _scans: dict[int, tuple[int, list[Any]]] = {}
 """All are by the `id` of a list. A count of scans holds its list, so that no other gets that `id`."""
 _held: deque[Index] = deque(maxlen=_MOST_HELD)
@@ -120,35 +120,17 @@ def find_again(items: Any, item: Any) -> list[Any] | None:
     return None
 
 
-def _scanned(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
-    return [item for item in items if hypot(item["x"] - x, item["y"] - y) <= radius]
+def grid_for(items: list[Any]) -> _Grid | None:
+    """For a list that is not yet in `grids`."""
+    if len(items) >= _FEWEST_ITEMS and (index := _index_for(items)) and not index.parts and index.grid:
+        return grids.setdefault(id(items), index.grid)
+    return None
 
 
-def _without_grid(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
-    if len(items) >= _FEWEST_ITEMS and (index := _index_for(items)):
-        if index.parts:
-            return [item for part in index.parts for item in near(part.items, x, y, radius)]
-        if index.grid:
-            _grids[id(items)] = index.grid
-            return near(items, x, y, radius)
-    return _scanned(items, x, y, radius)
+def parts_of(items: list[Any]) -> list[Index]:
+    return index.parts if len(items) > _MOST_ITEMS and (index := _indexes.get(id(items))) else []
 
 
-def near(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
-    if (grid := _grids.get(id(items))) is None:
-        return _without_grid(items, x, y, radius)
-    scale, last, across, down, xs, ys, members, bits = grid
-    try:
-        reach = (far := radius + 0.0) * scale + 0.01  # rounding must not hide an item
-        column, row, width = floor(x * scale - reach) & last, floor(y * scale - reach) & last, floor(reach + reach) + 2
-    except (TypeError, ValueError, OverflowError):
-        width = 0
-    if not 0 < width < last:
-        return _scanned(items, x, y, radius)
-    square = (across[column] ^ across[column + width]) & (down[row] ^ down[row + width])
-    found = []
-    while square:
-        square ^= bits[at := square.bit_length()]
-        if hypot(xs[at] - x, ys[at] - y) <= far:
-            found.append(members[at])
-    return found
+def within(items: list[Any], x: float, y: float, radius: float) -> list[tuple[Any, float]]:
+    """What `near` finds, each with its distance."""
+    return [(item, far) for item in items if (far := hypot(item["x"] - x, item["y"] - y)) <= radius]

@@ -62,7 +62,7 @@ class ForEach(Selection):
         fix = [f"{items} = items = {b.spend(listed, _STEPS_AN_ITEM)}", f"{done} = 0"]
         if self.where or self.best:
             keep = f"scores[row] = {'score' if self.best else 0}"
-            fix += ["scores, row = {}, -1", self.scanning(b, lambda item: keep, "row += 1")]
+            fix += ["scores, row = {}, -1", self.scanning(b, "items", lambda item: keep, "row += 1")]
             fix += [f"rows = {b.call(_ranked, 'scores', str(self.lowest))}", b.note(self.ranked, "rows")]
             fix.append(f"{items} = list(map(items.__getitem__, rows))")
         remember = ""

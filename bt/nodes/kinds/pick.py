@@ -5,6 +5,7 @@ from bt.errors import Problem
 from bt.language.definition import Field, Flow, Node, Phrases
 from bt.language.endings import FAILS, FAILS_LATER, Ends
 from bt.language.expressions.indexes import find_again
+from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
 from bt.lowering.analysis import Analysis
 from bt.lowering.builder import Builder
@@ -72,7 +73,8 @@ class Pick(Selection):
             yield Problem(node.written.values[self.key].place, message, f"add an 'id' field to {record.name}")
 
     def lower(self, b: Builder, children: list[Shape]) -> Shape:
-        [body], item, items = children, b.home(self.item), b.items(self.items)
+        [body], item = children, b.home(self.item)
+        items = (not self.avoid and b.near_call(self.items)) or b.items(self.items)
         if self.avoid:
             body = self._avoiding(b, body, b.value(self.avoid))
         if self.claim:
@@ -82,7 +84,8 @@ class Pick(Selection):
             return b.wrap(body, enter=choose, admit=admit)
         last_tick = b.temporary("answered")
         enter = lines(choose, f"{last_tick} = False")
-        find = lines(f"found = {b.call(find_again, items, item)}", f"if found: {item} = found[0]")
+        listed = items if isinstance(items, str) else b.items(self.items)
+        find = lines(f"found = {b.call(find_again, listed, item)}", f"if found: {item} = found[0]")
         finish = f"{last_tick} = not found and {b.answered(body)}"
         if not self.keep:
             keep = f"{last_tick} or {b.gate('found', self._found, item)}"
@@ -109,8 +112,10 @@ class Pick(Selection):
             after=f"if r != {RUNNING}: r = {outcome}\n{outcome} = {FAILURE}",
         )
 
-    def _choosing(self, b: Builder, items: str) -> str:
-        item, failures = b.home(self.item), self._failures(b)
+    def _choosing(self, b: Builder, items: str | Term) -> str:
+        item, failures, listing = b.home(self.item), self._failures(b), ""
+        if isinstance(items, str):
+            items, listing = "items", f"items = {b.spend(items) if b.looping else items}"
 
         def consider(candidate: str) -> str:
             take = lines(f"{item} = {candidate}", "found = True", b.if_traced("chosen = [row]"))
@@ -120,10 +125,10 @@ class Pick(Selection):
         return lines(
             "found = False",
             b.if_traced("chosen, row = [], -1"),
-            f"items = {b.spend(items) if b.looping else items}",
+            listing,
             failures and f"{failures} = {b.call(avoided.bounded, failures, 'items')}",
             failures and f"deadlines = {b.call(avoided.deadlines, failures)}",
-            self.scanning(b, consider, b.if_traced("row += 1"), [self.keep] if self.keep else []),
+            self.scanning(b, items, consider, b.if_traced("row += 1"), [self.keep] if self.keep else []),
             b.note(self.ranked, "chosen"),
         )
 

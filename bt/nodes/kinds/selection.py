@@ -25,8 +25,10 @@ class Selection(Kind):
         if self.best and self.best.type.form in ("text", "table", "none"):
             node.problem(key, f"'{key}' must be a number or a list of numbers, not {self.best.type}")
 
-    def scanning(self, b: Builder, consider: Callable[[str], str], before: str = "", also: Sequence[Term] = ()) -> str:
-        """Code that runs `consider(item)` for each of `items` that passes, with its `score`; and `before` for all."""
+    def scanning(
+        self, b: Builder, items: str | Term, consider: Callable[[str], str], before: str, also: Sequence[Term] = ()
+    ) -> str:
+        """Code that runs `consider(item)` for each item that passes, with its `score`; and `before` for all."""
         tests = [self.where, *also] if self.where else also
 
         def body(item: str) -> str:
@@ -35,7 +37,7 @@ class Selection(Kind):
             introduce = b.note(Candidate, b.call(self.label, item))
             return lines(before, introduce, block(f"if {test}", code) if test else code)
 
-        return b.each(self.item, "items", [*tests, self.best] if self.best else tests, body)
+        return b.each(self.item, items, [*tests, self.best] if self.best else tests, body)
 
     def screened(self, b: Builder, item: str, then: Callable[[], str]) -> str:
         """The code that `then` makes, behind any tests that are not expressions."""

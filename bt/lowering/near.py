@@ -1,0 +1,101 @@
+"""`near` as a loop through the grid of `bt.language.expressions.indexes`.
+
+A loop over what `near` finds runs inside that one, so no list is made, and each item's distance is worked out once.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from math import floor, hypot
+from typing import Any, NamedTuple
+
+from bt.language.declarations import Variable
+from bt.language.expressions import indexes
+from bt.language.expressions.terms import Term
+from bt.lowering.code import Constants, block, branch, lines
+from bt.lowering.repeats import Analysis
+from bt.lowering.syntax import Compiler
+from bt.lowering.terms import is_modest, is_simple
+
+ARGUMENTS = ("items", "x", "y", "radius")
+_GRID = "scale, last, across, down, xs, ys, members, bits"
+_KEPT = f"{_GRID}, far, reach, width"
+
+
+def loop(constant: Constants, item: str, distance: str, body: str, radius: Term | None) -> str:
+    """Code that runs the body for each item and its distance, given the `ARGUMENTS`. A `width` of 0 means no grid."""
+    grid = f"grid := {constant(indexes.grids.get)}({constant(id)}(items)) or {constant(indexes.grid_for)}(items)"
+    cell, latest = constant(floor), ""
+    if radius and radius.fixed is not None:  # the next agent is likely to have the same list
+        latest = constant([None] * len(f"known, {_KEPT}".split()))
+    measure = lines(
+        f"{_GRID} = grid",
+        "reach = (far := radius + 0.0) * scale + 0.01",  # rounding must not hide an item
+        f"if not 0 < (width := {cell}(reach + reach) + 2) < last: width = 0",
+        latest and f"{latest}[:] = items, {_KEPT}",
+    )
+    measure = branch(grid, measure, "width = 0")
+    if latest:
+        measure = lines(f"known, {_KEPT} = {latest}", block("if known is not items", measure))
+    square = lines(
+        f"left, low = {cell}(x * scale - reach) & last, {cell}(y * scale - reach) & last",
+        "square = (across[left] ^ across[left + width]) & (down[low] ^ down[low + width])",
+    )
+    step = lines(
+        "square ^= bits[at := square.bit_length()]",
+        block(f"if ({distance} := {constant(hypot)}(xs[at] - x, ys[at] - y)) <= far", f"{item} = members[at]", body),
+    )
+    return lines(
+        block("try", measure, block("if width", square)),
+        "except (TypeError, ValueError, OverflowError): width = 0",
+        branch(
+            "width",
+            block("while square", step),
+            block(f"for {item}, {distance} in {constant(_without_grid)}({', '.join(ARGUMENTS)})", body),
+        ),
+    )
+
+
+def listing(constant: Constants, radius: Term | None, entry: str = "item") -> str:
+    """The body of a function that gives a list, with an entry made of each `item` and `distance`."""
+    return lines("found = []", loop(constant, "item", "distance", f"found.append({entry})", radius), "return found")
+
+
+def _without_grid(items: list[Any], x: float, y: float, radius: float) -> list[tuple[Any, float]]:
+    if parts := indexes.parts_of(items):
+        return [pair for part in parts for pair in _within_part()(part.items, x, y, radius)]
+    return indexes.within(items, x, y, radius)
+
+
+@cache
+def _within_part() -> Callable[..., list[tuple[Any, float]]]:
+    constant = Constants()
+    return Compiler(constant).function(", ".join(ARGUMENTS), listing(constant, None, "(item, distance)"))
+
+
+class Distance(NamedTuple):
+    """That of a loop's item, as a call of `near` has found it."""
+
+    code: str
+    item: Variable
+    call: Term
+    analysis: Analysis
+
+    def is_given_by(self, term: Term) -> bool:
+        if self.item not in self.analysis[term].reads:
+            return False
+        while term.op == "define" and all(map(is_simple, term.args)):
+            term = term.value.body
+        is_hypot = term.op == "call" and term.value.function.run is hypot and len(term.args) == 2
+        return is_hypot and all(map(self._is_offset, term.args, "xy", self.call.args[1:3]))
+
+    def keeps_finite(self, term: Term) -> bool:
+        return is_modest(self.call.args[3]) and self.is_given_by(term.args[0] if term.op == "neg" else term)
+
+    def _is_offset(self, term: Term, name: str, centre: Term) -> bool:
+        facts = self.analysis
+        return (term.op == "-" and facts[centre].pure) and any(
+            (own.op, own.value) == ("field", name)
+            and facts[own.args[0]].form == facts.of_variable(self.item).form
+            and facts[other].form == facts[centre].form
+            for own, other in (term.args, term.args[::-1])
+        )
