@@ -90,6 +90,8 @@ class Team:
                 self.view = TeamView()
                 for agent in self.members.agents():
                     self.show_view_to(agent)
+            if self.view.has_grown:
+                self.view.keep_only({agent.tree.inputs for agent in self.members.agents()})
             self.view.replace(view)
 
     def show_view_to(self, agent: Any) -> None:

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
-from weakref import WeakSet
 
 from bt.language.cache import Packed
 from bt.language.expressions.indexes import Index
 from bt.language.types import Type
-from bt.language.values import field_of, listed
+from bt.language.values import MISSING, field_of, listed
 
 Take = Callable[..., tuple[Any, ...]]
 """Given an agent, its tape and the arguments of its tick, it records the inputs; gives the time and their values."""
@@ -23,7 +22,8 @@ class TeamView(dict[Inputs, Take]):
     """A view is read as it is given, for the trees that the team has; for any other tree, when that joins."""
 
     def __init__(self) -> None:
-        self.trees: WeakSet[Inputs] = WeakSet()
+        self.has_grown = False
+        """Whether a tree has joined since the last `keep_only`, perhaps in another's place."""
         self._view: Any = None
         self._fields: dict[str, Any] = {}
         self.values_read: dict[tuple[str, str], Packed] = {}
@@ -36,20 +36,24 @@ class TeamView(dict[Inputs, Take]):
             self._view = view.copy()
             self._fields = {name: value[:] for name, value in view.items() if type(value) is list}
         _earlier, self._indexes = self._indexes, []  # held meanwhile, as a list may not have changed
-        takes = {inputs: inputs.taken_with(self) for inputs in self.trees}
-        self.update(takes)
-        for inputs in self.keys() - takes.keys():
+        for inputs in [*self]:
+            self[inputs] = inputs.taken_with(self)
+
+    def keep_only(self, played: set[Inputs]) -> None:
+        self.has_grown = False
+        for inputs in {*self} - played:
             del self[inputs]
 
     def __missing__(self, inputs: Inputs) -> Take:
-        self.trees.add(inputs)
+        self.has_grown = True
         return self.setdefault(inputs, inputs.taken_with(self))
 
     def field(self, name: str) -> Any:
         """As the game gave it, or `MISSING`. A property is called only once, and an iterator gone through only once."""
         if name not in self._fields:
             value = field_of(self._view, name)
-            self._fields[name] = listed(value) if type(value) is list or isinstance(value, Iterator) else value
+            is_listed = type(value) is list or (value is not MISSING and isinstance(value, Iterator))
+            self._fields[name] = listed(value) if is_listed else value
         return self._fields[name]
 
     def read(self, name: str, kind: Type, reader: Callable[[Any], Packed]) -> Packed:

@@ -92,6 +92,22 @@ def test_the_view_reaches_a_reloaded_and_a_restored_agent(load):
     assert said(agent.tick()) == said(tree.restore(agent.save(), side).tick()) == (1, 2, 0)
 
 
+def test_a_view_is_no_longer_read_for_trees_that_were_replaced(load):
+    side, reads = bt.Team(), []
+
+    class View:
+        def __getattr__(self, name):
+            return reads.append(name) or 1
+
+    steady, edited = (load(f"inputs: {{{name}: int}}\nroot: {{check: {name} > 0}}").agent(name, side) for name in "ab")
+    for name in "cde":
+        edited.reload(load(f"inputs: {{{name}: int}}\nroot: {{check: {name} > 0}}"))
+        reads.clear()
+        side.see(View())
+        assert sorted(reads) == ["a", name]
+        assert steady.tick().status is edited.tick().status is py_trees.common.Status.SUCCESS
+
+
 @dataclass
 class Foe:
     id: int

@@ -55,7 +55,6 @@ class Index:
         starts = range(0, len(items), _MOST_ITEMS) if len(items) > _MOST_ITEMS else ()
         self.items, self.parts = items, [Index(items[start : start + _MOST_ITEMS]) for start in starts]
         _indexes[id(items)] = self
-        finalize(self, grids.pop, id(items), None)
 
     @staticmethod
     def of(items: list[Any]) -> "Index | None":
@@ -123,6 +122,7 @@ def find_again(items: Any, item: Any) -> list[Any] | None:
 def grid_for(items: list[Any]) -> _Grid | None:
     """For a list that is not yet in `grids`."""
     if len(items) >= _FEWEST_ITEMS and (index := _index_for(items)) and not index.parts and index.grid:
+        finalize(index, grids.pop, id(items), None)
         return grids.setdefault(id(items), index.grid)
     return None
 
