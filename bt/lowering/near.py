@@ -30,7 +30,7 @@ def loop(constant: Constants, item: str, distance: str, body: str, radius: Term 
     measure = lines(
         f"{_GRID} = grid",
         "reach = (far := radius + 0.0) * scale + 0.01",  # rounding must not hide an item
-        f"if not 0 < (width := {cell}(reach + reach) + 2) < last: width = 0",
+        f"if not 0 < (width := {cell}(reach + reach) + 2) < last: width = last + 1",  # all the cells
         latest and f"{latest}[:] = items, {_KEPT}",
     )
     measure = branch(grid, measure, "width = 0")
@@ -44,32 +44,34 @@ def loop(constant: Constants, item: str, distance: str, body: str, radius: Term 
         "square ^= bits[at := square.bit_length()]",
         block(f"if ({distance} := {constant(hypot)}(xs[at] - x, ys[at] - y)) <= far", f"{item} = members[at]", body),
     )
+    scan = f"({constant(indexes.near)} if {constant(len)}(items) <= {indexes.MOST_ITEMS} else {constant(_in_parts)})"
+    again = f"{distance} = {constant(hypot)}({item}['x'] - x, {item}['y'] - y)" if distance in body else ""
     return lines(
         block("try", measure, block("if width", square)),
         "except (TypeError, ValueError, OverflowError): width = 0",
         branch(
             "width",
             block("while square", step),
-            block(f"for {item}, {distance} in {constant(_without_grid)}({', '.join(ARGUMENTS)})", body),
+            block(f"for {item} in {scan}({', '.join(ARGUMENTS)})", again, body),
         ),
     )
 
 
-def listing(constant: Constants, radius: Term | None, entry: str = "item") -> str:
-    """The body of a function that gives a list, with an entry made of each `item` and `distance`."""
-    return lines("found = []", loop(constant, "item", "distance", f"found.append({entry})", radius), "return found")
+def listing(constant: Constants, radius: Term | None = None) -> str:
+    """The body of a function that gives the list."""
+    return lines("found = []", loop(constant, "item", "distance", "found.append(item)", radius), "return found")
 
 
-def _without_grid(items: list[Any], x: float, y: float, radius: float) -> list[tuple[Any, float]]:
+def _in_parts(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
     if parts := indexes.parts_of(items):
-        return [pair for part in parts for pair in _within_part()(part.items, x, y, radius)]
-    return indexes.within(items, x, y, radius)
+        return [item for part in parts for item in _near_in_part()(part.items, x, y, radius)]
+    return indexes.near(items, x, y, radius)
 
 
 @cache
-def _within_part() -> Callable[..., list[tuple[Any, float]]]:
+def _near_in_part() -> Callable[..., list[Any]]:
     constant = Constants()
-    return Compiler(constant).function(", ".join(ARGUMENTS), listing(constant, None, "(item, distance)"))
+    return Compiler(constant).function(", ".join(ARGUMENTS), listing(constant))
 
 
 class Distance(NamedTuple):

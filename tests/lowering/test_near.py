@@ -55,7 +55,11 @@ def story(tree, seed):
         for side in sides:
             side.see({"foes": [{"id": id, **place(size), "health": draw.randint(0, 9)} for id in range(many)]})
         for agent in agents:
-            view = {**place(size), "reach": draw.choice([-1, 0, 2.5, 5]), "post": {"id": 0, **place(size), "health": 1}}
+            view = {
+                **place(size),
+                "reach": draw.choice([-1, 0, 2.5, 5, 5 if many > 99 else 999]),
+                "post": {"id": 0, **place(size), "health": 1},
+            }
             plans.append(agent.tick(view))
     return plans, agents[0]
 

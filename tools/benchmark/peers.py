@@ -75,20 +75,20 @@ def _built(source: Path, folder: Path, ladder: Node) -> Path:
 
 
 def _race(program: Path | str | None, text: str, xml: str, frames: Iterator[Frame], item: Callable) -> list[str]:
-    """They take turns, a block of frames at a time."""
-    crowds = [_Crowd(loaded(text, engine), item) for engine in ("fused", "py_trees")]
+    """The fused engine and the peer take turns, a block of frames at a time. The py_trees engine plays afterwards."""
+    blocks, crowd = [list(islice(frames, _FRAMES)) for _ in range(_BLOCKS)], _Crowd(loaded(text, "fused"), item)
     with ExitStack() as stack:
         if program:
             words = [program, f'<root BTCPP_format="4"><BehaviorTree ID="Main">{xml}</BehaviorTree></root>']
             other = stack.enter_context(subprocess.Popen(words, stdin=-1, stdout=-1, text=True))
-        blocks = []
-        for _ in range(_BLOCKS):
-            block = list(islice(frames, _FRAMES))
-            results = [crowd.play(block) for crowd in crowds] + ([_ask(other, block)] if program else [])
-            if len({checksum for _, checksum in results}) > 1:
-                raise SystemExit(f"decisions differ: {results}")
-            blocks.append([seconds / _FRAMES / UNITS * 1e6 for seconds, _ in results])
-    fused, behaviours, *theirs = map(statistics.median, zip(*blocks[1:], strict=True))
+        turns = [[crowd.play(block), *([_ask(other, block)] if program else [])] for block in blocks]
+    crowd = _Crowd(loaded(text, "py_trees"), item)
+    rounds = [[crowd.play(block), *turn] for block, turn in zip(blocks, turns, strict=True)]
+    for results in rounds:
+        if len({checksum for _, checksum in results}) > 1:
+            raise SystemExit(f"decisions differ: {results}")
+    times = ([seconds / _FRAMES / UNITS * 1e6 for seconds, _ in results] for results in rounds[1:])
+    behaviours, fused, *theirs = map(statistics.median, zip(*times, strict=True))
     peer, speed = (f"{theirs[0]:.2f}", f"{theirs[0] / fused:.2f}x") if theirs else ("skipped: BTCPP is not set", "")
     return [peer, f"{fused:.2f}", speed, f"{behaviours:.1f}"]
 

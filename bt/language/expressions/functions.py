@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bt.language import limits
 from bt.language.expressions.curves import curve
-from bt.language.expressions.indexes import within
+from bt.language.expressions.indexes import near
 from bt.language.types import ANY, BOOL, INT, LIST, NUMBER, TABLE, TEXT, Type, join, list_of
 from bt.language.values import WHOLE
 from bt.text import brief, exact, show
@@ -224,7 +224,7 @@ BEST = Function(
 )
 NEAR = Function(
     "near",
-    within,  # `bt.lowering.near` makes the code around it
+    near,
     [[LIST, _N, _N, _N]],
     lambda types: list_of(types[0].element),
     "`near(items, x, y, radius)`: the items whose own `x` and `y` are at most that far away, in their order.",

@@ -15,7 +15,7 @@ from typing import Any
 from weakref import WeakValueDictionary, finalize
 
 _FEWEST_ITEMS = 12
-_MOST_ITEMS = 4096
+MOST_ITEMS = 4096
 """Working on a set takes longer the longer the list, so one past this is indexed in parts."""
 _LARGEST = 1e12
 _SAMPLE, _FINENESS = 24, 5
@@ -27,7 +27,7 @@ _MOST_COUNTED, _MOST_HELD = 32, 8
 @cache
 def _bits() -> list[int]:
     """Each at its `bit_length`."""
-    return [0, *(1 << position for position in range(_MOST_ITEMS))]
+    return [0, *(1 << position for position in range(MOST_ITEMS))]
 
 
 def _axis(places: list[float], scale: float, cells: int) -> list[int]:
@@ -52,8 +52,8 @@ class Index:
     """While anyone holds it, it is used for that very list."""
 
     def __init__(self, items: list[Any]) -> None:
-        starts = range(0, len(items), _MOST_ITEMS) if len(items) > _MOST_ITEMS else ()
-        self.items, self.parts = items, [Index(items[start : start + _MOST_ITEMS]) for start in starts]
+        starts = range(0, len(items), MOST_ITEMS) if len(items) > MOST_ITEMS else ()
+        self.items, self.parts = items, [Index(items[start : start + MOST_ITEMS]) for start in starts]
         _indexes[id(items)] = self
 
     @staticmethod
@@ -128,9 +128,9 @@ def grid_for(items: list[Any]) -> _Grid | None:
 
 
 def parts_of(items: list[Any]) -> list[Index]:
-    return index.parts if len(items) > _MOST_ITEMS and (index := _indexes.get(id(items))) else []
+    return index.parts if (index := _indexes.get(id(items))) else []
 
 
-def within(items: list[Any], x: float, y: float, radius: float) -> list[tuple[Any, float]]:
-    """What `near` finds, each with its distance."""
-    return [(item, far) for item in items if (far := hypot(item["x"] - x, item["y"] - y)) <= radius]
+def near(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
+    """By a scan. `bt.lowering.near` goes through the grid where there is one."""
+    return [item for item in items if hypot(item["x"] - x, item["y"] - y) <= radius]
