@@ -10,7 +10,7 @@ from typing import Any
 
 from bt.language import limits
 from bt.language.declarations import Variable
-from bt.language.expressions import functions
+from bt.language.expressions import functions, indexes
 from bt.language.expressions.functions import LISTING, Fold
 from bt.language.expressions.terms import Term
 from bt.language.types import Type
@@ -23,6 +23,7 @@ from bt.lowering.syntax import Compiler
 from bt.lowering.terms import (
     is_float,
     is_long_scan,
+    is_lookup,
     is_near,
     is_record,
     is_repeatable,
@@ -271,6 +272,10 @@ class Emitter:
                 self._durations[one] = other
         if len(others) == 1 and is_float(first) and type(whole := others[0].fixed) is int and abs(whole) < 2**53:
             return f"({self.emit(first)} {term.value[0]} {self._seen_as_float(others[0], whole)})"
+        if is_lookup(term) and not self._raw:
+            value, items, name = self.emit(first), self._counted(others[0], borrowed=True), self._local()
+            is_long = f"{self.constant(len)}({name} := {items}) >= {indexes.LONG}"
+            return f"({value} {term.value[0]} ({self.call(indexes.members, name)} if {is_long} else {name}))"
         borrowed = term.value[0] in ("==", "!=") and len(others) == 1
         pairs = (
             f"{op} {self._counted(other, borrowed=borrowed or 'in' in op)}"

@@ -58,6 +58,14 @@ def is_filter(loop: Term) -> bool:
     return len(clauses) == len(loop.args) == 1 and item.op == "name" and item.value is clauses[0].variable
 
 
+def is_lookup(comparison: Term) -> bool:
+    """Whether it looks for a single value in a list of them that may be long."""
+    value, items, *more = comparison.args
+    if more or comparison.value[0] not in ("in", "not in") or items.type.form != "list" or items.type.optional:
+        return False
+    return value.type.scalar and items.type.element.scalar and _may_be_long(items)
+
+
 def is_long_scan(term: Term) -> bool:
     """Whether it goes through a whole list or table, and one that `near` has not cut short."""
     if term.op == "call":

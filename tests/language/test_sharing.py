@@ -207,3 +207,21 @@ def test_a_command_gets_no_infinite_number(load):
     agent = load("inputs: {xs: 'list[number]'}\nroot: {command: c, with: {a: '[x + x for x in xs]'}}").agent()
     with pytest.raises(bt.TickError, match="not a finite number"):
         agent.tick({"xs": [1, 1.7e308]})
+
+
+@pytest.mark.parametrize(
+    ("sort", "values"),
+    [("int", range(90)), ("number", [n / 2 for n in range(60)] + [*range(30)]), ("text", [f"n{n}" for n in range(90)])],
+)
+def test_in_finds_the_same_in_a_list_that_is_often_asked(load, sort, values):
+    tree = load(
+        f"inputs: {{asked: 'list[{sort}]', taken: 'list[{sort}]'}}\n"
+        "root: {command: c, with: {yes: '[n for n in asked if n in taken]', no: '[n not in taken for n in asked]'}}"
+    )
+    draw, agent = random.Random(1), tree.agent()
+    for many in (0, 31, 32, 60, 60, 5000):
+        taken = draw.choices(values[::2], k=many)
+        agent.team.see({"taken": taken} if many % 20 else {})
+        plan = agent.tick({"asked": values} | ({} if many % 20 else {"taken": taken}))
+        assert said(plan) == [[n for n in values if n in taken], [n not in taken for n in values]]
+        assert agent.history.tick().plan == plan

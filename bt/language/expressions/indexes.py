@@ -6,6 +6,7 @@ order. The cells wrap round, so places far apart may share one, which only costs
 """
 
 from collections import deque
+from collections.abc import Container
 from functools import cache, cached_property
 from itertools import accumulate
 from math import floor, hypot, sqrt
@@ -19,7 +20,7 @@ MOST_ITEMS = 4096
 """Working on a set takes longer the longer the list, so one past this is indexed in parts."""
 _LARGEST = 1e12
 _SAMPLE, _FINENESS = 24, 5
-_LONG, _OFTEN = 32, 6
+LONG, _OFTEN = 32, 6
 """Any list of so many items gets an index once it has been scanned so often, which costs as much as making one."""
 _MOST_COUNTED, _MOST_HELD = 32, 8
 
@@ -63,17 +64,17 @@ class Index:
     @cached_property
     def grid(self) -> _Grid | None:
         """None if a place is odd, or so far out that floats are too coarse."""
-        members = [self.items[0], *self.items[::-1]]
+        by_bit = [self.items[0], *self.items[::-1]]
         try:
-            xs, ys = (list(map(itemgetter(name), members)) for name in "xy")
+            xs, ys = (list(map(itemgetter(name), by_bit)) for name in "xy")
             extent = hypot(*xs, *ys)
         except (LookupError, TypeError):
             return None
         if not extent < _LARGEST:
             return None
-        cells = 1 << int(_FINENESS * sqrt(len(members))).bit_length()
+        cells = 1 << int(_FINENESS * sqrt(len(by_bit))).bit_length()
         scale = cells / max(2 * _spread(xs), 2 * _spread(ys), (1 + extent) * cells / _LARGEST)
-        return scale, cells - 1, _axis(xs, scale, cells), _axis(ys, scale, cells), xs, ys, members, _bits()
+        return scale, cells - 1, _axis(xs, scale, cells), _axis(ys, scale, cells), xs, ys, by_bit, _bits()
 
     @cached_property
     def by_id(self) -> dict[Any, Any] | None:
@@ -93,7 +94,7 @@ _held: deque[Index] = deque(maxlen=_MOST_HELD)
 
 def _index_for(items: list[Any]) -> Index | None:
     """If it gives none, a scan is counted."""
-    if (index := _indexes.get(id(items))) or len(items) < _LONG or type(items) is not list:
+    if (index := _indexes.get(id(items))) or len(items) < LONG or type(items) is not list:
         return index
     if (scans := _scans.pop(id(items), (0,))[0]) == _OFTEN:
         _held.append(index := Index(items))
@@ -111,12 +112,17 @@ def identity(item: Any) -> Any:
 def find_again(items: Any, item: Any) -> list[Any] | None:
     """A list of the first of a list's items, or of a table's keys, that has the same `identity`."""
     wanted = identity(item)
-    if len(items) >= _LONG and (index := _index_for(items)) and (by_id := index.by_id):
+    if len(items) >= LONG and (index := _index_for(items)) and (by_id := index.by_id):
         return [by_id[wanted]] if type(wanted) not in (list, dict) and wanted in by_id else None
     for other in items:
         if (other.get("id", other) if type(other) is dict else other) == wanted:  # `identity`, without a call
             return [other]
     return None
+
+
+def members(singles: list[Any]) -> Container[Any]:
+    """What to test `in` against, for a list of single values."""
+    return ((index := _index_for(singles)) and index.by_id) or singles
 
 
 def grid_for(items: list[Any]) -> _Grid | None:
