@@ -112,6 +112,9 @@ class _Emitter(Emitter):
             self.move_to(outside)
         return code
 
+    def near_call(self, items: Term) -> Term | None:
+        return None if items.op == "define" else super().near_call(items)  # a define keeps a cost of its own
+
     def _define(self, term: Term) -> str:
         self._bodies[term.value.body] = term.value.name
         return super()._define(term)

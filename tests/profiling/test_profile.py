@@ -16,8 +16,8 @@ root:
 SCAN = "  {name: Scan, pick: foe in foes, where: gap(foe) < 9, then: {command: hit}}"
 
 
-def profiled(tmp_path, root, given="equal", many=100):
-    (path := tmp_path / "unit.yaml").write_text(HEAD + root)
+def profiled(tmp_path, root, given="equal", many=100, head=HEAD):
+    (path := tmp_path / "unit.yaml").write_text(head + root)
     tree, team = bt.load(path, engine="fused"), bt.Team()
     agents = [tree.agent(n, team) for n in range(8)]
     with bt.start_recording(tmp_path / "game.btr"):
@@ -47,6 +47,12 @@ def profiled(tmp_path, root, given="equal", many=100):
 )
 def test_advice_comes_only_where_it_would_help(tmp_path, root, given, many, advice):
     assert [(one["use"], one["line"]) for one in profiled(tmp_path, root, given, many)["advice"]] == advice
+
+
+def test_a_define_that_calls_near_has_its_own_row(tmp_path):
+    root = "  {pick: foe in close, lowest: gap(foe), then: {command: hit}}"
+    profile = profiled(tmp_path, root, "seen", head=HEAD.replace("root:", "  close: near(foes, x, y, 150)\nroot:"))
+    assert {cost["name"] for cost in profile["costs"] if cost["kind"] == "define"} == {"close", "gap"}
 
 
 def test_each_node_define_and_input_has_its_line(tmp_path):
