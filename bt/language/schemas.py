@@ -180,8 +180,6 @@ _Rows = msgspec.defstruct("Rows", [("value", list[_Single | list[_Single] | dict
 def copy_for_game(value: Any) -> Any:
     """`convert` for a value from inside a tree, which is plain data already."""
     if type(value) is list and value:
-        if type(value[0]) is str and SCALARS.issuperset(map(type, value)):
-            return value[:]
         with suppress(msgspec.ValidationError):
             if len(value) + sum(map(length_hint, value)) <= limits.VALUE_SIZE:
                 return msgspec.convert((value,), _Rows).value  # type: ignore[attr-defined]

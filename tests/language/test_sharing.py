@@ -225,3 +225,9 @@ def test_in_finds_the_same_in_a_list_that_is_often_asked(load, sort, values):
         plan = agent.tick({"asked": values} | ({} if many % 20 else {"taken": taken}))
         assert said(plan) == [[n for n in values if n in taken], [n not in taken for n in values]]
         assert agent.history.tick().plan == plan
+
+
+def test_a_command_gets_no_list_of_texts_past_the_limit(load):
+    agent = load("inputs: {xs: 'list[text]'}\nroot: {command: c, with: {a: '[x for x in xs for y in xs]'}}").agent()
+    with pytest.raises(bt.TickError, match="past the limit of 1,000,000 items"):
+        agent.tick({"xs": ["n"] * 1001})
