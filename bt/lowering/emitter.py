@@ -335,9 +335,9 @@ class Emitter:
             else self._counted(argument)
             for argument in term.args
         ]
-        if function.item_fields and self._raw and term.args[0].type.form == "any":
-            arguments[0] = f"[*{arguments[0]}]"
         if is_near(term):
+            if self._raw and term.args[0].type.form == "any":
+                arguments[0] = f"[*{arguments[0]}]"
             given = dict(zip(near.ARGUMENTS, arguments, strict=True))
             return self._in_function(near.listing(self.constant, term.args[3]), **given)
         if function.draws:

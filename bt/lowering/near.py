@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from bt.language.declarations import Variable
 from bt.language.expressions import indexes
+from bt.language.expressions.functions import LISTING
 from bt.language.expressions.terms import Term
 from bt.lowering.code import Constants, block, branch, lines
 from bt.lowering.repeats import Analysis
@@ -59,7 +60,8 @@ def loop(constant: Constants, item: str, distance: str, body: str, radius: Term 
 
 def listing(constant: Constants, radius: Term | None = None) -> str:
     """The body of a function that gives the list."""
-    return lines("found = []", loop(constant, "item", "distance", "found.append(item)", radius), "return found")
+    walk = loop(constant, "item", "distance", LISTING.step.format("item"), radius)
+    return lines(LISTING.start, walk, f"return {LISTING.result}")
 
 
 def _in_parts(items: list[Any], x: float, y: float, radius: float) -> list[Any]:
