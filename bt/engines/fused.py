@@ -45,16 +45,19 @@ def _guarded(test: str, code: str, fail: str) -> str:
 
 
 def _skip_failed_rungs(steps: list[ast.stmt]) -> None:
-    """Moves a selector's `if r` to where a rung has passed its guard, so that failing there need not touch `r`."""
-    for at in reversed(range(len(steps) - 1)):
+    """Moves each `if r` to where a rung has passed its guard, so that failing there need not touch `r`."""
+    at = 0
+    while at < len(steps):
         match steps[at : at + 2]:
             case [
                 ast.If(_, [*_, ast.Assign([ast.Name("r")], ast.Constant(0))]) as guard,
-                ast.If(ast.Name("r"), [*_, ast.Break()]) as stop,
+                ast.If(ast.Name("r"), [*_, last], []),
             ]:
-                guard.body[-1] = ast.copy_location(ast.Pass(), guard)
-                guard.orelse.append(stop)
-                del steps[at + 1]
+                guard.orelse.append(steps.pop(at + 1))
+                if isinstance(last, ast.Break):
+                    guard.body[-1] = ast.copy_location(ast.Pass(), guard)
+            case _:
+                at += 1
 
 
 class _Fuser:

@@ -55,6 +55,8 @@ class _Reader:
         self._is_plain = self._schema.is_flat
         """Whether the game has so far given plain data, with just the declared fields."""
         self._misses = self._unusual_reads = 0
+        self._looks_flat = self._schema.flatness_test()
+        self._last: tuple[bytes | None, Packed] = None, _EMPTY
 
     @cached_property
     def _decode_checked(self) -> Callable[[bytes], Any]:
@@ -62,22 +64,29 @@ class _Reader:
 
     def read(self, value: Any) -> Packed:
         if self._is_list:
-            if type(value) is not list:
-                value = listed(value)
-            elif not value:
+            if type(value) is not list and type(value := listed(value)) is not list:
+                return self._copied(value)
+            if not value:
                 return _EMPTY
         if self._misses > _MOST_MISSES or not self._is_plain:
             return self._copied(value)
         try:  # it has no limit on size, and a field could hold the whole game
-            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._schema.looks_flat(value) else b""
+            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._looks_flat(value) else b""
         except Exception:
             given = b""
+        if given == (last := self._last)[0]:  # quicker than hashing it
+            self._misses = 0
+            return last[1]
         if known := _recent(key := (self._kind, given)):
             self._misses = 0
-            return known
-        known = self._copied(value, given)
-        self._is_plain = len(given) == len(known[1])
-        return _keep(key, known) if self._is_plain else known
+        else:
+            known = self._copied(value, given)
+            if len(given) != len(known[1]):
+                self._is_plain = False
+                return known
+            known = _keep(key, known)
+        self._last = given, known
+        return known
 
     def read_untyped(self, value: Any) -> Packed:
         """Only `convert` can copy what has no declared type, so this fingerprint takes tuples and any keys too."""

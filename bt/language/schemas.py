@@ -67,14 +67,19 @@ class Schema:
         self.annotation: Any = annotation | None if kind.optional else annotation
         self._classes = {"any": SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
 
-    def looks_flat(self, value: Any) -> bool:
-        """For a flat type: true only if the value nests no deeper than is declared. It is quick, and often says no.
+    def flatness_test(self) -> Callable[[Any], object]:
+        """For a flat type: true only of a value that nests no deeper than is declared. It often says no, or raises.
 
-        The collector tracks any dict that holds more than single values; from Python 3.14, it tracks them all.
+        For a list's type it must be given a list. The collector tracks any dict that holds more than single values;
+        from Python 3.14, it tracks them all.
         """
-        if type(value) is not list:
-            return not is_tracked(value)
-        return not any(map(is_tracked, value)) if self.row_width else SCALARS.issuperset(map(type, value))
+        if self._kind.form != "list":
+            return lambda value: not is_tracked(value)
+        if self.row_width:
+            return lambda rows: not any(map(is_tracked, rows))
+        if self._kind.is_texts:
+            return ",".join
+        return lambda singles: SCALARS.issuperset(map(type, singles))
 
     def _room_after(self, values: Sequence[Any], room: int) -> int:
         """Counts their items, nested ones included. It raises if they are too many, or one is of an unusual class.
@@ -175,6 +180,10 @@ def _scalar(kind: Type) -> Any:
 _Single: Any = Annotated[int, msgspec.Meta(ge=-WHOLE, le=WHOLE - 1)] | Annotated[float, msgspec.Meta(ge=-9e18, le=9e18)]
 _Single |= bool | str | None
 _Rows = msgspec.defstruct("Rows", [("value", list[_Single | list[_Single] | dict[str, _Single]])], array_like=True)
+
+
+def copy_texts(texts: list[str]) -> Any:
+    return texts[:] if len(texts) <= limits.VALUE_SIZE else convert(texts)
 
 
 def copy_for_game(value: Any) -> Any:

@@ -52,6 +52,11 @@ class Type:
     def scalar(self) -> bool:
         return self.form not in ("any", "list", "table")
 
+    @property
+    def is_texts(self) -> bool:
+        """Whether it is surely a list that holds only text."""
+        return self.form == "list" and self.element.form == "text" and not (self.optional or self.element.optional)
+
     @cached_property
     def member_set(self) -> frozenset[str]:
         return frozenset(self.members or ())

@@ -363,6 +363,8 @@ class Builder:
         fields = kind.fields if not kind.key or kind.key.form == "text" else None  # other keys are not among them
         if fields and len(fields) <= GIST_ITEMS and all(field.scalar for field in fields.values()):
             return f"({value} and (*{value}.values(),))"
+        if kind.is_texts:
+            return f"(len({value}) if len({value}) > {GIST_ITEMS} else (*{value},))"
         return value if kind.scalar else self.call(gist, value)
 
     def if_traced(self, statement: str) -> str:

@@ -315,13 +315,16 @@ class Emitter:
     def _text(self, term: Term) -> str:
         if all(piece.op == "literal" for piece in term.args):
             return self.constant("".join(show(piece.value, limits.ITEMS_SAID) for piece in term.args))
-        pieces = (
-            self.emit(piece)
-            if piece.op == "literal" and piece.type.form == "text"
-            else self.call(show, self.emit(piece), str(limits.ITEMS_SAID), str(limits.VALUE_SIZE))
-            for piece in term.args
-        )
-        return f"''.join(({', '.join(pieces)},))"
+        return f"''.join(({', '.join(map(self._shown, term.args))},))"
+
+    def _shown(self, term: Term) -> str:
+        code, bounds = self.emit(term), (str(limits.ITEMS_SAID), str(limits.VALUE_SIZE))
+        if term.type.form != "text":
+            return self.call(show, code, *bounds)
+        if term.op == "literal":
+            return code
+        text = self._local()
+        return f"({text} if ({text} := {code}).__class__ is {self.constant(str)} else {self.call(show, text, *bounds)})"
 
     def _call(self, term: Term) -> str:
         function, options = term.value

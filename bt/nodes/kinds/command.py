@@ -9,7 +9,7 @@ from bt.language.definition import CommandCall, Field, Flow
 from bt.language.endings import FAILS_LATER, SUCCEEDS, SUCCEEDS_LATER, Ends
 from bt.language.expressions.terms import Term
 from bt.language.reader import NodeReader
-from bt.language.schemas import copy_for_game
+from bt.language.schemas import copy_for_game, copy_texts
 from bt.lowering.builder import Builder, Kind
 from bt.lowering.code import FAILURE, RUNNING, SUCCESS, block, branch, lines
 from bt.lowering.events import Awaiting, Cancelled, Issued
@@ -146,4 +146,5 @@ def table_for_game(b: Builder, arguments: Mapping[str, Term]) -> str:
 
 def _for_game(b: Builder, term: Term) -> str:
     """Lists and tables are copied, since the game may change what it is given."""
-    return b.value(term) if term.type.scalar else b.call(copy_for_game, b.value(term))
+    copy = copy_texts if term.type.is_texts else copy_for_game
+    return b.value(term) if term.type.scalar else b.call(copy, b.value(term))
