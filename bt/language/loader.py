@@ -54,7 +54,9 @@ def read_tree(
     main = files[-1]
     subtrees = Subtrees(files, vocabulary, problems)
     declarations = declare(main, constants, problems)
-    context = Context(declarations, vocabulary.functions, problems, vocabulary.trusting, log=log)
+    context = Context(
+        declarations, vocabulary.functions, problems, vocabulary.trusting, vocabulary.checks_keys, log=log
+    )
     reading = Reading(vocabulary, subtrees)
     if root := main.section("root").get("root"):
         read_node(root.value, None, Scope(context), reading)

@@ -103,8 +103,8 @@ class Type:
     def or_none(self) -> "Type":
         return self if self.form in ("any", "none") else replace(self, optional=True)
 
-    def accepts(self, other: "Type", *, surely: bool = False) -> bool:
-        """Whether a value of the other type can fit this one, or `surely` does."""
+    def accepts(self, other: "Type", *, surely: bool = False, keys: bool = True) -> bool:
+        """Whether a value of the other type can fit this one, or `surely` does; a table's `keys` count only then."""
         if self.form == "any" or self is other:
             return True
         if other.form == "any":
@@ -124,8 +124,12 @@ class Type:
             return (all if surely else any)(member in self.member_set for member in other.members)
         if self.form == "table" and self.item is None:
             return self._accepts_record(other, surely)
+        if surely and keys and self.key:
+            given = other.key or Type("text", members=tuple(other.fields or ()))
+            if not self.key.accepts(given, surely=True):
+                return False
         inner = [other.item] if other.item else (other.fields or {}).values()
-        return self.item is None or all(self.item.accepts(item, surely=surely) for item in inner)
+        return self.item is None or all(self.item.accepts(item, surely=surely, keys=keys) for item in inner)
 
     def _accepts_record(self, other: "Type", surely: bool) -> bool:
         if other.fields is self.fields or other.fields is None or self.fields is None:

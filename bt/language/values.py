@@ -190,7 +190,10 @@ def convert_key(key: Any, wanted: Type) -> Any:
     key = unwrapped(key)
     if wanted.form == "int" and isinstance(key, str) and key.removeprefix("-").isdecimal():
         key = int(key)  # JSON has only text for keys
-    return _scalar(key, _form_of(key) if wanted.form == "any" else wanted.form, wanted)
+    try:
+        return _scalar(key, _form_of(key) if wanted.form == "any" else wanted.form, wanted)
+    except Misfit as misfit:
+        raise Misfit(f"has a key that {misfit.complaint}") from None
 
 
 def _form_of(value: Any) -> str:

@@ -22,6 +22,8 @@ class Vocabulary:
     """The tree is only being checked, perhaps by a designer who does not have the game's Python."""
     added_keys: frozenset[str] = frozenset()
     """Keys that a game may have given to parts of its own before the language had them."""
+    checks_keys: bool = True
+    """Whether a table that is passed on must have keys of the declared type, as it need not by the first rules."""
 
     @cached_property
     def owners(self) -> dict[str, list[str]]:

@@ -93,4 +93,4 @@ def vocabulary(today: Vocabulary) -> Vocabulary:
     functions = {name: function for name, function in today.functions.items() if name not in ADDED_LATER}
     functions |= {name: replace(functions[name], run=run) for name, run in (("sum", _sum), ("free", _free))}
     modifiers = {**today.modifiers, **{one.key: one for one in (_Repeat, _Retry)}}
-    return replace(today, kinds=kinds, modifiers=modifiers, functions=functions)
+    return replace(today, kinds=kinds, modifiers=modifiers, functions=functions, checks_keys=False)

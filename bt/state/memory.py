@@ -107,7 +107,7 @@ class Memory(MutableMapping[str, Any]):
         try:
             key = convert_key(key, kind.key or ANY)
         except Misfit as misfit:
-            raise Error(f"a key of {path_name(path)} {misfit.complaint}") from None
+            raise Error(f"{path_name(path)} {misfit.complaint}") from None
         return key, self.checked((*path, key), value) if is_record or value is not MISSING else value
 
     def __delitem__(self, key: str) -> None:

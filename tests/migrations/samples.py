@@ -26,6 +26,7 @@ TREES = {
     "stickiness": "root: {stickiness: 9, utility: [{score: 1, command: rest}, {score: now, command: eat}]}",
     "sum shows": f"root: {{if: '{TENTHS}', command: attack}}",
     "sum hides": f"root: {{selector: [{{if: '{TENTHS}', command: attack}}, {{command: hold}}]}}",
+    "keys": "commands: {buy: {goods: 'table[int, int]'}}\nroot: {command: buy, with: {goods: {tank: 2}}}",
     "split": """
 blackboard: {a: 0, b: 0, c: 0}
 root:

@@ -270,6 +270,6 @@ def _joined(*lists: Term) -> Type:
 def fit(term: Term, wanted: Type, scope: Scope, what: str) -> Term:
     """The term as a value of the wanted type; what cannot be told now is checked when ticking."""
     Checker(term.wording, scope).require(term, wanted, what)
-    if wanted.accepts(term.type, surely=True):
+    if wanted.accepts(term.type, surely=True, keys=scope.context.checks_keys):
         return term
     return Term("fit", wanted, term.wording, term.start, term.end, what, (term,))

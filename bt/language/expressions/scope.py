@@ -31,6 +31,7 @@ class Context:
     functions: Mapping[str, Function]
     problems: Problems
     trusting: bool = False
+    checks_keys: bool = True
     used: set[str] = field(default_factory=set)
     """The declared names that something has read."""
     terms: int = 0
