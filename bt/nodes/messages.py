@@ -11,7 +11,7 @@ from bt.lowering.builder import Builder
 from bt.lowering.code import lines
 from bt.lowering.events import Received
 from bt.state.agent_state import AgentState
-from bt.state.mailboxes import Channel
+from bt.state.mailboxes import Channel, Message
 from bt.text import calls, listing
 
 
@@ -42,20 +42,23 @@ def fetch(b: Builder, into: str, channel: Channel, subject: Type) -> str:
 
 
 def _waiting(agent: AgentState, channel: Channel, subject: str, kind: Type) -> list[dict[str, Any]]:
-    # The sender's tree may declare the type otherwise, so the fields are checked.
-    fields = kind.fields or {}
-    contents = agent.team.mailboxes.read(agent.id, channel, subject)
-    for position, content in enumerate(contents):
-        for name, field in fields.items():
-            if name not in content:
-                missing = [repr(name) for name in fields if name not in content]
-                raise ValueError(f"the {subject} {channel} from {content['sender']} has no {listing(missing, 'or')}")
-            try:
-                if field is not ANY and (value := convert(content[name], field, name)) is not content[name]:
-                    contents[position] = contents[position] | {name: value}
-            except Misfit as misfit:
-                raise ValueError(f"in the {subject} {channel} from {content['sender']}, {misfit}") from None
-    return contents
+    messages = agent.team.mailboxes.read(agent.id, channel, subject)
+    return [one.content if one.fits == kind.structure else _checked(one, kind) for one in messages] if messages else []
+
+
+def _checked(message: Message, kind: Type) -> dict[str, Any]:
+    """The content of a message that has been saved, or whose sender declares the type otherwise."""
+    content, fields = message.content, kind.fields or {}
+    what = f"the {message.subject} {message.channel} from {content['sender']}"
+    for name, field in fields.items():
+        if name not in content:
+            raise ValueError(f"{what} has no {listing((repr(name) for name in fields if name not in content), 'or')}")
+        try:
+            if field is not ANY and (value := convert(content[name], field, name)) is not content[name]:
+                content = content | {name: value}
+        except Misfit as misfit:
+            raise ValueError(f"in {what}, {misfit}") from None
+    return content
 
 
 def worded(*messages: tuple[str, dict[str, Any]]) -> list[str]:

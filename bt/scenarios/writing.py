@@ -120,9 +120,9 @@ def _messages(tick: Tick, channel: str) -> list[dict[str, Any]]:
 
 def _sent(tick: Tick) -> list[dict[str, Any]]:
     return [
-        {subject: {"to": to} | {name: value for name, value in content.items() if name != "sender"}}
+        {one.subject: {"to": one.to} | {name: value for name, value in one.content.items() if name != "sender"}}
         for _, sent in tick.events(Sent)
-        for to, _, subject, content in sent.messages
+        for one in sent.messages
     ]
 
 

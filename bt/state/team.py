@@ -127,7 +127,8 @@ class Team:
         memory, starts = ({name: pack(value) for name, value in one.items()} for one in (self.values, self._starts))
         claims = [(pack(key), who, limit) for key, who, limit in self.claim_table]
         messages = [
-            (*message[:3], message.content["sender"], pack(message.content)) for message in self._mailboxes or ()
+            (one.to, one.channel, one.subject, one.content["sender"], pack(one.content))
+            for one in self._mailboxes or ()
         ]
         lingering = [
             (who, pack(key), start, span, count) for who, key, start, span, count in self.claim_table.lingering()

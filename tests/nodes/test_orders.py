@@ -259,6 +259,29 @@ def test_an_order_whose_field_has_another_type_for_the_reader_is_an_error(squad,
         reader.tick()
 
 
+@pytest.mark.parametrize("restored", [False, True])
+def test_a_reader_with_a_narrower_type_checks_an_order_that_another_has_read(squad, load, restored):
+    narrow = load("types: {March: {x: int up to 5}}\nroot: {obey: March, then: {command: go, with: {x: order.x}}}")
+    squad.order(3, ["man", "new"])
+    assert squad.march() == "RUNNING +3"
+    assert narrow.agent("new", squad.team).tick().commands[0].args == {"x": 3}
+    squad.order(7, ["man", "other"])
+    assert squad.march() == "RUNNING -3 +7"
+    team = bt.Team.restore(squad.team.save()) if restored else squad.team
+    with pytest.raises(bt.TickError, match="x should be int up to 5, but is 7"):
+        narrow.agent("other", team).tick()
+
+
+def test_an_order_with_a_key_of_another_type_is_an_error_for_its_sender(load):
+    tree = load("""
+        types: {Make: {counts: "table[int, int]"}}
+        inputs: {counts: "table[text, int]"}
+        root: {order: Make, to: agent, with: {counts: counts}}
+    """)
+    with pytest.raises(bt.TickError, match="has a key that should be int, but is the text 'tank'"):
+        tree.agent().tick({"counts": {"tank": 1}})
+
+
 def test_an_address_must_be_an_id(load):
     agent = load(TYPES + "root: {order: March, to: 1 / 2, with: {x: 1}}").agent()
     with pytest.raises(bt.TickError, match=r"0\.5 is not an agent's id"):

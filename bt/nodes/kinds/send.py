@@ -50,7 +50,7 @@ class Send(Kind):
         )
 
     def _messages(self, to: list[AgentId], content: dict[str, Any]) -> list[Message]:
-        return [Message(one, self.channel, self.subject.name, content) for one in to]
+        return [Message(one, self.channel, self.subject.name, content, self.subject.structure) for one in to]
 
     def _sent(self, to: list[AgentId], content: dict[str, Any]) -> Sent:
         [message] = worded((self.subject.name, content))
@@ -92,6 +92,8 @@ class Report(Send):
 
 
 def _recipients(to: Any) -> list[AgentId]:
+    if type(to) is str or type(to) is int:
+        return [to]
     recipients = [one for one in (to if isinstance(to, list) else [to]) if one is not None]
     for one in recipients:
         if type(one) not in (str, int):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 from py_trees.common import Status
 
 from bt.actions.runner import ActionNode
@@ -47,8 +48,8 @@ class _Mailboxes(Mailboxes):
         self.latest: list[Message] = []
 
     def deliver(self, messages: Iterable[Message]) -> None:
-        self.latest += (messages := list(messages))
-        super().deliver(messages)
+        super().deliver(messages := list(messages))
+        self.latest += [replace(one, fits="") for one in messages]  # an edit to a type is no other decision
 
 
 class _Team(Team):

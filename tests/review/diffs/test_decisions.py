@@ -113,6 +113,11 @@ def test_orders_are_decisions(replay):
     assert one.new.endswith("order Go(x=2) to b")
 
 
+def test_an_edit_to_an_orders_type_is_no_other_decision(replay):
+    text = "types: {Go: {x: int}}\nroot: {order: Go, to: \"'b'\", with: {x: 1}}"
+    assert replay(text, lambda tree: tree.agent("a").tick(), "x: int", "x: int from 0").decisions.changed == []
+
+
 def test_constants_that_the_game_set_still_rule(replay):
     result = replay(TRUCK, three_trucks, "250", "400", constants={"LOW": 200})
     assert (result.decisions.changed, result.decisions.unfaithful) == ([], 0)
