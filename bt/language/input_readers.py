@@ -71,7 +71,7 @@ class _Reader:
         if self._misses > _MOST_MISSES or not self._is_plain:
             return self._copied(value)
         try:  # it has no limit on size, and a field could hold the whole game
-            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._looks_flat(value) else b""
+            given = ormsgpack.packb(value, None, _ONLY_PLAIN) if self._looks_flat(value) is not False else b""
         except Exception:
             given = b""
         if given == (last := self._last)[0]:  # quicker than hashing it
