@@ -7,7 +7,7 @@ from bt.checks.warnings.arithmetic import fixed_answers
 from bt.checks.warnings.flow import flow_mistakes
 from bt.checks.warnings.lookups import missing_members
 from bt.checks.warnings.meaning import misread_expressions
-from bt.checks.warnings.misfits import fixed_misfits
+from bt.checks.warnings.misfits import misfits
 from bt.checks.warnings.usage import idle_declarations
 from bt.errors import Problem
 from bt.language.definition import Definition
@@ -16,7 +16,7 @@ from bt.language.silence import Silences
 
 __all__ = ["CODES", "Finding", "Silences", "warnings_of"]
 
-_RULES = (flow_mistakes, idle_declarations, fixed_answers, missing_members, fixed_misfits, misread_expressions)
+_RULES = (flow_mistakes, idle_declarations, fixed_answers, missing_members, misfits, misread_expressions)
 
 
 def warnings_of(definition: Definition) -> list[Problem]:

@@ -1,21 +1,37 @@
-"""Warnings about fixed values that are an error whenever a tick comes to them."""
+"""Warnings about values that their place can never take."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from bt.checks.warnings.arithmetic import terms_in
-from bt.language.definition import Definition
+from bt.hints import suggest
+from bt.language.definition import Definition, Node
+from bt.language.expressions.functions import BUILT_IN
 from bt.language.expressions.terms import Term
 from bt.language.findings import Finding
-from bt.language.types import ANY, Type
+from bt.language.types import ANY, Type, type_of
 from bt.language.values import Misfit, convert, convert_key
 
 
-def fixed_misfits(definition: Definition) -> Iterator[Finding]:
+def misfits(definition: Definition) -> Iterator[Finding]:
     for node in definition.nodes:
         for term, define in terms_in(node):
-            for part, message in _misfits(term.args[0], term.type, term.value) if term.op == "fit" else ():
-                yield Finding("never-fits", part.place, message, "", [node], define)
+            if term.op == "fit":
+                for part, message in _misfits(term.args[0], term.type, term.value):
+                    yield Finding("never-fits", part.place, message, "", [node], define)
+            elif term.op == "field":
+                yield from _absent_key(term, term.value, type_of(term.value), node, define)
+            elif term.op == "call" and term.value.function is BUILT_IN["get"]:
+                yield from _absent_key(term, term.args[1].fixed, term.args[1].type, node, define)
+
+
+def _absent_key(lookup: Term, key: Any, kind: Type, node: Node, define: str) -> Iterator[Finding]:
+    """In brackets, such a key is an error at load."""
+    table = lookup.args[0]
+    if (keys := table.type.key) and kind.form not in ("none", "bool") and not keys.accepts(kind):
+        message = f"'{lookup.text}' can never find an entry: each key of {table.text} is {keys}"
+        hint = suggest(key, keys.members or ()) if isinstance(key, str) else ""
+        yield Finding("never-fits", lookup.place, message, hint, [node], define)
 
 
 def _misfits(term: Term, wanted: Type, name: str) -> Iterator[tuple[Term, str]]:

@@ -1,4 +1,4 @@
-"""A fixed value is warned of just when a tick would refuse it."""
+"""A value is warned of just when a tick would refuse it, or would never find it."""
 
 import pytest
 
@@ -6,13 +6,13 @@ import bt
 from bt.checks.checking import check
 
 DECLARED = """
-enums: {Kind: [tank, ship]}
+enums: {Kind: [tank, ship], Side: [red, blue]}
 types: {Lot: {kind: Kind, count: int from 1}}
 constants: {OFF: 0, MANY: 11, KINDS: [tank, shp], MIX: {tank: 1, shp: 2}, SOUND: {tank: 1}}
-inputs: {n: int, lot: Lot, by_name: "table[text, int]"}
+inputs: {n: int, lot: Lot, by_name: "table[text, int]", by_kind: "table[Kind, int]", side: Side}
 define: {lots: "[{kind: tank, count: n}, {kind: ship, count: 0}]"}
 """
-VIEW = {"n": 1, "lot": {"kind": "tank", "count": 1}, "by_name": {"tnak": 1}}
+VIEW = {"n": 1, "lot": {"kind": "tank", "count": 1}, "by_name": {"tnak": 1}, "by_kind": {}, "side": "red"}
 
 
 @pytest.fixture
@@ -72,3 +72,21 @@ def test_a_constant_of_zero_may_switch_its_rung_off(tree):
 def test_keys_that_only_a_tick_can_know_are_checked_then(tree, engine, kind, value):
     with pytest.raises(bt.TickError, match=r"'a' has a key that is '\w+', which is no Kind"):
         bt.load(tree(kind, value), engine=engine).agent().tick(VIEW)
+
+
+@pytest.mark.parametrize(
+    ("lookup", "hint"),
+    [
+        ("by_kind.tnak", "did you mean 'tank'?"),
+        ("get(by_kind, 'tnak', 0)", "did you mean 'tank'?"),
+        ("get(by_kind, side, 0)", ""),
+        ("get(by_name, n, 0)", ""),
+        ("by_kind.tank", None),
+        ("get(by_kind, lot.kind, 0)", None),
+        ("get(by_name, side, 0)", None),
+        ("get(SOUND, ship, 0)", None),
+    ],
+)
+def test_a_key_that_the_table_can_never_have(tree, lookup, hint):
+    found = [(problem.warning, problem.hint) for problem in check([tree("any", lookup)]).problems]
+    assert found == ([] if hint is None else [("never-fits", hint)])
