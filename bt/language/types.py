@@ -205,7 +205,7 @@ def widen(start: Type, enums: Iterable[Type], *, keep_items: bool = False) -> Ty
     if start.name or (start.form == "table" and start.item is None):
         return start.or_none()
     if start.form == "list" and keep_items and start.item and not start.item.scalar:
-        return start.or_none()
+        return _with_any_keys(start).or_none()
     if start.form in ("list", "table"):
         # Lists and tables grow, so only what every item plainly is carries over.
         item = start.item or ANY
@@ -216,3 +216,11 @@ def widen(start: Type, enums: Iterable[Type], *, keep_items: bool = False) -> Ty
         if homes:
             return replace(join(homes), name=" or ".join(enum.name for enum in homes), optional=True)
     return {"none": ANY, "int": NUMBER}.get(start.form, Type(start.form)).or_none()
+
+
+def _with_any_keys(start: Type) -> Type:
+    """The keys that a variable's tables start with say nothing of those that they may be given."""
+    if start.item is None:
+        return start
+    fields = start.fields and {name: _with_any_keys(field) for name, field in start.fields.items()}
+    return replace(start, item=_with_any_keys(start.item), key=start.key and ANY, fields=fields)

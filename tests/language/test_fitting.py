@@ -55,3 +55,34 @@ def test_an_argument_is_just_what_an_input_of_its_type_would_be(write):
             assert repr(argument) == repr(passed(value, wanted, wanted)), (given, wanted)
             accepted += 1
     assert accepted > 2 * len(VALUES)
+
+
+def with_a_table_replaced(write, first, second, wanted):
+    text = f"""
+constants: {{FIRST: {first}}}
+commands: {{go: {{a: '{wanted}'}}}}
+root:
+  let: {{tables: FIRST}}
+  sequence:
+    - set: {{tables: "{second}"}}
+    - {{command: go, with: {{a: tables}}}}
+"""
+    return bt.load(write(DECLARED + text)).agent().tick({}).commands[0].args["a"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("[{a: 1}]", [{2: 2}]),
+        ("[{1: 5}]", [{"b": 2}]),
+        ("[[{1: 5}]]", [[{"7": 2}]]),
+        ("[{a: {1: 2}}]", [{"a": {"7": 2}}]),
+    ],
+)
+def test_a_working_value_takes_keys_of_another_sort_than_its_first(write, first, second):
+    assert with_a_table_replaced(write, first, second, "any") == second
+
+
+def test_the_first_keys_of_a_working_value_do_not_vouch_for_later_ones(write):
+    with pytest.raises(bt.TickError, match="has a key that"):
+        with_a_table_replaced(write, "[{tank: 1}]", [{"tnak": 1}], "list[table[Kind, int]]")
