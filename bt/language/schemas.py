@@ -68,7 +68,7 @@ class Schema:
         self._classes = {"any": SCALARS, "list": _LISTS}.get(kind.form, _TABLES if kind.item else _records)
 
     def flatness_test(self) -> Callable[[Any], object]:
-        """For a flat type: true only of a value that nests no deeper than is declared. It often says no, or raises.
+        """For a flat type: a test that gives `False`, or raises, for any value that may nest deeper than is declared.
 
         For a list's type it must be given a list. The collector tracks any dict that holds more than single values;
         from Python 3.14, it tracks them all.

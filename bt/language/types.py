@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from math import ceil, floor
 from typing import Literal
 
@@ -220,7 +220,12 @@ def widen(start: Type, enums: Iterable[Type], *, keep_items: bool = False) -> Ty
 
 def _with_any_keys(start: Type) -> Type:
     """The keys that a variable's tables start with say nothing of those that they may be given."""
-    if start.item is None:
-        return start
-    fields = start.fields and {name: _with_any_keys(field) for name, field in start.fields.items()}
-    return replace(start, item=_with_any_keys(start.item), key=start.key and ANY, fields=fields)
+
+    @cache  # a table's `item` is often one of its `fields`, which would double the work at each level
+    def freed(kind: Type) -> Type:
+        if kind.item is None:
+            return kind
+        fields = kind.fields and {name: freed(field) for name, field in kind.fields.items()}
+        return replace(kind, item=freed(kind.item), key=kind.key and ANY, fields=fields)
+
+    return freed(start)

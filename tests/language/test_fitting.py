@@ -86,3 +86,9 @@ def test_a_working_value_takes_keys_of_another_sort_than_its_first(write, first,
 def test_the_first_keys_of_a_working_value_do_not_vouch_for_later_ones(write):
     with pytest.raises(bt.TickError, match="has a key that"):
         with_a_table_replaced(write, "[{tank: 1}]", [{"tnak": 1}], "list[table[Kind, int]]")
+
+
+def test_a_working_value_of_deeply_nested_tables_loads(write):
+    nested = "{a: " * 40 + "now" + "}" * 40
+    tree = bt.load(write(f"define: {{deep: '[{nested}]'}}\nroot: {{if: now < 0, let: {{tables: deep}}, command: go}}"))
+    assert not tree.agent().tick().commands
