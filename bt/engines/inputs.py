@@ -13,7 +13,7 @@ from bt.language.values import MISSING, convert
 from bt.lowering.code import block, branch, lines
 from bt.lowering.program import Program
 from bt.state.encoding import UNUSUAL, encode, encode_usual
-from bt.state.team_view import Take, TeamView
+from bt.state.team_view import TeamView, TreeView
 
 ROW_START = "$tape.trail, $tape.decided, $now, $results"
 
@@ -30,6 +30,7 @@ class Inputs:
         types = {local: self._types[name] for local, name in self._names.items()}
         self._singles = {local: kind for local, kind in types.items() if kind.scalar}
         self._packed = {local: kind for local, kind in types.items() if not kind.scalar}
+        self._lists = tuple(self._names[local] for local in self._packed)
         self._readers: dict[str, Callable[[Any], Packed]] = {}
         self._functions: dict[tuple[str, ...], Any] = {}
 
@@ -40,10 +41,13 @@ class Inputs:
         own = lines(self._reading(), self._recording())
         if not self._all:
             return own
-        take = f"$agent.team_view[{self._constant(self)}]($agent, $tape, $view, $now, $results)"
-        return branch("$agent.team_view is None", own, f"$now, {', '.join(self._all)} = {take}")
+        take = f"$now, {', '.join(self._all)} = $agent.seen.take($agent, $tape, $view, $now, $results)"
+        if lists := self._lists:  # the usual case is spared a call
+            usual = lines(f"$seen, {', '.join(self._packed)} = lists", self._taking_rest(lists))
+            take = branch(f"(lists := $agent.seen.lists) is None or ({self._view_has_any(lists)})", take, usual)
+        return branch("$agent.seen is None", own, take)
 
-    def taken_with(self, view: TeamView) -> Take:
+    def read_from(self, view: TeamView, into: TreeView) -> None:
         seen: dict[str, Packed | Exception] = {}
         for name, kind in self._types.items():
             try:
@@ -51,20 +55,27 @@ class Inputs:
                     seen[name] = view.read(name, kind, self._reader(name))
             except Exception as error:  # it is an error of each tick that needs this input
                 seen[name] = error
-        return SeenInputs(self._function, seen).take()
+        inputs = SeenInputs(self._function, seen)
+        lists = inputs.whole() if self._lists and (*seen,) == self._lists else None
+        into.take, into.lists = inputs.take_fewer if lists else inputs.take(), lists
+
+    def _view_has_any(self, names: tuple[str, ...]) -> str:
+        in_table = " or ".join(f"{self._constant(name)} in $view" for name in names)
+        anywhere = " or ".join(f"{self._constant(has_field)}($view, {self._constant(name)})" for name in names)
+        return f"({in_table}) if $view.__class__ is dict else ({anywhere})"
+
+    def _taking_rest(self, from_team: tuple[str, ...]) -> str:
+        rest = type(self)(self._program, from_team)
+        rest._readers = self._readers
+        return lines(rest._reading(), rest._recording())
 
     def _function(self, from_team: tuple[str, ...]) -> Any:
         """A `Take` for a view that lacks just these inputs; `SeenInputs` gives its other parameters."""
         if from_team not in self._functions:
-            own, names = type(self)(self._program, from_team), list(map(self._constant, from_team))
-            own._readers = self._readers
-            in_table = " or ".join(f"{name} in $view" for name in names)
-            anywhere = " or ".join(f"{self._constant(has_field)}($view, {name})" for name in names)
+            fewer = "return $take_fewer($agent, $tape, $view, $now, $results)"
             body = lines(
-                names and f"if ({in_table}) if $view.__class__ is dict else ({anywhere}):",
-                names and " return $take_fewer($agent, $tape, $view, $now, $results)",
-                own._reading(),
-                own._recording(),
+                block(f"if {self._view_has_any(from_team)}", fewer) if from_team else "",
+                self._taking_rest(from_team),
                 f"return $now, {', '.join(self._all)}",
             )
             given = "".join(f", {local}" for local, name in self._all.items() if name in from_team)

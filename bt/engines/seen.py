@@ -18,20 +18,24 @@ class SeenInputs:
         self._errors = [value for value in values.values() if isinstance(value, Exception)]
         self._fewer: dict[tuple[str, ...], Take] = {}
 
-    def take(self) -> Take:
+    def whole(self) -> tuple[Any, ...] | None:
+        """What a page keeps of them, and then each value; None if one could not be read."""
         if self._errors:
-            return self._take_fewer
-        function = self._function(names := tuple(self._values))
-        values, packed = zip(*self._values.values(), strict=True) if names else ((), ())
-        # As defaults, these cost a tick next to nothing.
-        return FunctionType(
-            function.__code__, function.__globals__, None, (self._take_fewer, (names, *packed), *values)
-        )
+            return None
+        values, packed = zip(*self._values.values(), strict=True) if self._values else ((), ())
+        return ((*self._values,), *packed), *values
 
-    def _take_fewer(self, agent: Any, tape: Any, view: Any, *arguments: Any) -> tuple[Any, ...]:
+    def take(self) -> Take:
+        if not (whole := self.whole()):
+            return self.take_fewer
+        function = self._function((*self._values,))
+        # As defaults, these cost a tick next to nothing.
+        return FunctionType(function.__code__, function.__globals__, None, (self.take_fewer, *whole))
+
+    def take_fewer(self, agent: Any, tape: Any, view: Any, *arguments: Any) -> tuple[Any, ...]:
         """For an agent whose own view has some of them."""
         rest = {name: value for name, value in self._values.items() if not has_field(view, name)}
-        if len(rest) == len(self._values):
+        if self._errors and len(rest) == len(self._values):
             raise copy(self._errors[0]) from self._errors[0].__cause__
         if (names := tuple(rest)) not in self._fewer:
             self._fewer[names] = SeenInputs(self._function, rest).take()

@@ -18,7 +18,7 @@ from bt.plan import Plan
 from bt.profiling.advice import ListWatch
 from bt.profiling.sampler import FILE, Sampler, check, spare
 from bt.state.agent_state import AgentState
-from bt.state.team_view import Take, TeamView
+from bt.state.team_view import TeamView, TreeView
 
 
 class Site(NamedTuple):
@@ -148,10 +148,9 @@ class _Builder(Builder):
 class _Inputs(Inputs):
     _program: _Program
 
-    def taken_with(self, view: TeamView) -> Take:
-        take = super().taken_with(view)
+    def read_from(self, view: TeamView, into: TreeView) -> None:
+        super().read_from(view, into)
         self._program.tree.watch.seen.update(name for name, _ in view.values_read)
-        return take
 
     def _attribute(self, name: str) -> str:
         return self._program.tree.checked(super()._attribute(name), Site(input=name))

@@ -201,7 +201,7 @@ class Agent(AgentState):
             del self._member  # or the team would hear of it again when it is collected
             self._waiting = False
             runner, self.closed = self.runner, True
-            self.runner = self._behaviours = self._observed = None
+            self.runner = self.seen = self._behaviours = self._observed = None
             for listener in listeners:
                 listener(self, None)
             if runner:

@@ -9,7 +9,7 @@ from bt.language import limits
 from bt.language.values import MISSING, field_of
 from bt.plan import Command, Plan
 from bt.state.team import AgentId, Team
-from bt.state.team_view import TeamView
+from bt.state.team_view import TreeView
 
 Items = TypeVar("Items", bound=Sized)
 
@@ -66,18 +66,18 @@ class AgentState:
         "results",
         "runner",
         "seed",
+        "seen",
         "steps",
         "tape",
         "team",
-        "team_view",
         "ticking",
         "views",
         "writes",
     )
     id: AgentId
     team: Team
-    team_view: TeamView | None
-    """The team's. A tick that does not use the team then need not even look at it."""
+    seen: TreeView | None
+    """What its team sees. A tick that does not use the team then need not even look at it."""
     seed: int
     draws: int
     progress: list[Any]
@@ -152,7 +152,7 @@ class AgentState:
     def input(self, view: Any, name: str) -> Any:
         """A field of its own view or else of its team's, as the game gave it; or `MISSING`."""
         value = field_of(view, name)
-        return self.team_view.field(name) if value is MISSING and self.team_view is not None else value
+        return self.team.view.field(name) if value is MISSING and self.team.view else value
 
     def draw(self) -> float:
         """The next number of this agent's stream, from 0 up to 1."""

@@ -90,15 +90,11 @@ class Team:
                 self.view = TeamView()
                 for agent in self.members.agents():
                     self.show_view_to(agent)
-            if self.view.has_grown:
-                self.view.keep_only({agent.tree.inputs for agent in self.members.agents()})
             self.view.replace(view)
 
     def show_view_to(self, agent: Any) -> None:
         """For an agent that is new, or has a new tree."""
-        agent.team_view = self.view
-        if self.view is not None:
-            self.view[agent.tree.inputs]
+        agent.seen = self.view and self.view.for_tree(agent.tree.inputs)
 
     @property
     def blackboard(self) -> Memory:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 from bt.language.cache import Packed
 from bt.language.expressions.indexes import Index
@@ -15,15 +16,26 @@ Take = Callable[..., tuple[Any, ...]]
 class Inputs(Protocol):
     """Those that one tree declares."""
 
-    def taken_with(self, view: "TeamView") -> Take: ...
+    def read_from(self, view: "TeamView", into: "TreeView") -> None: ...
 
 
-class TeamView(dict[Inputs, Take]):
+class TreeView:
+    """What a team sees, as one tree's inputs. The team's agents of that tree hold it, and it goes with the last."""
+
+    __slots__ = ("__weakref__", "inputs", "lists", "take")
+    take: Take
+    lists: tuple[Any, ...] | None
+    """If the team gives all the tree's lists and tables and nothing else, as is usual: their record, and then each."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self.inputs = inputs
+
+
+class TeamView:
     """A view is read as it is given, for the trees that the team has; for any other tree, when that joins."""
 
     def __init__(self) -> None:
-        self.has_grown = False
-        """Whether a tree has joined since the last `keep_only`, perhaps in another's place."""
+        self._trees: WeakValueDictionary[Inputs, TreeView] = WeakValueDictionary()
         self._view: Any = None
         self._fields: dict[str, Any] = {}
         self.values_read: dict[tuple[str, str], Packed] = {}
@@ -36,17 +48,15 @@ class TeamView(dict[Inputs, Take]):
             self._view = view.copy()
             self._fields = {name: value[:] for name, value in view.items() if type(value) is list}
         _earlier, self._indexes = self._indexes, []  # held meanwhile, as a list may not have changed
-        for inputs in [*self]:
-            self[inputs] = inputs.taken_with(self)
+        for held in self._trees.valuerefs():
+            if tree := held():
+                tree.inputs.read_from(self, tree)
 
-    def keep_only(self, played: set[Inputs]) -> None:
-        self.has_grown = False
-        for inputs in {*self} - played:
-            del self[inputs]
-
-    def __missing__(self, inputs: Inputs) -> Take:
-        self.has_grown = True
-        return self.setdefault(inputs, inputs.taken_with(self))
+    def for_tree(self, inputs: Inputs) -> TreeView:
+        if not (tree := self._trees.get(inputs)):
+            inputs.read_from(self, tree := TreeView(inputs))
+            self._trees[inputs] = tree
+        return tree
 
     def field(self, name: str) -> Any:
         """As the game gave it, or `MISSING`. A property is called only once, and an iterator gone through only once."""
