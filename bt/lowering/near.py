@@ -19,24 +19,20 @@ from bt.lowering.terms import is_modest, is_simple
 
 ARGUMENTS = ("items", "x", "y", "radius")
 _GRID = "scale, last, across, down, xs, ys, members, bits"
-_KEPT = f"{_GRID}, far, reach, width"
 
 
 def loop(constant: Constants, item: str, distance: str, body: str, radius: Term | None) -> str:
-    """Code that runs the body for each item and its distance, given the `ARGUMENTS`. A `width` of 0 means no grid."""
+    """Code that runs the body for each item and its distance, given the `ARGUMENTS`. A `last` of 0 means no grid."""
     grid = f"grid := {constant(indexes.grids.get)}({constant(id)}(items)) or {constant(indexes.grid_for)}(items)"
-    cell, latest = constant(floor), ""
-    if radius and radius.fixed is not None:  # the next agent is likely to have the same list
-        latest = constant([None] * len(f"known, {_KEPT}".split()))
+    cell, is_fixed = constant(floor), bool(radius and radius.fixed is not None)
     measure = lines(
-        f"{_GRID} = grid",
         "reach = (far := radius + 0.0) * scale + 0.01",  # rounding must not hide an item
         f"if not 0 < (width := {cell}(reach + reach) + 2) < last: width = last + 1",  # all the cells
-        latest and f"{latest}[:] = items, {_KEPT}",
     )
-    measure = branch(grid, measure, "width = 0")
-    if latest:
-        measure = lines(f"known, {_KEPT} = {latest}", block("if known is not items", measure))
+    kept = f"{_GRID}, far, reach, width" if is_fixed else _GRID
+    latest = constant([None] * len(f"known, {kept}".split()))  # the next agent is likely to have the same list
+    renew = lines(f"{_GRID} = grid", measure if is_fixed else "", f"{latest}[:] = items, {kept}")
+    find = lines(f"known, {kept} = {latest}", block("if known is not items", branch(grid, renew, "last = 0")))
     square = lines(
         f"left, low = {cell}(x * scale - reach) & last, {cell}(y * scale - reach) & last",
         "square = (across[left] ^ across[left + width]) & (down[low] ^ down[low + width])",
@@ -48,10 +44,10 @@ def loop(constant: Constants, item: str, distance: str, body: str, radius: Term 
     scan = f"({constant(indexes.near)} if {constant(len)}(items) <= {indexes.MOST_ITEMS} else {constant(_in_parts)})"
     again = f"{distance} = {constant(hypot)}({item}['x'] - x, {item}['y'] - y)" if distance in body else ""
     return lines(
-        block("try", measure, block("if width", square)),
-        "except (TypeError, ValueError, OverflowError): width = 0",
+        block("try", find, block("if last", "" if is_fixed else measure, square)),
+        "except (TypeError, ValueError, OverflowError): last = 0",
         branch(
-            "width",
+            "last",
             block("while square", step),
             block(f"for {item} in {scan}({', '.join(ARGUMENTS)})", again, body),
         ),
