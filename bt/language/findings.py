@@ -18,7 +18,7 @@ CODES = {
     "always-true": "A comparison that is always true.",
     "always-false": "A comparison that is always false.",
     "missing-member": "A table that misses a member of the enum by which it is looked up.",
-    "never-fits": "A value that its place can never take, such as a number out of range or a misspelt key.",
+    "never-fits": "A value that its place can never take, such as a number out of range, or a wrong key or position.",
     "blocked-steps": "A `once`, `cooldown` or `every` on one step, which also stops the steps after it.",
     "never-gives-up": "A `timeout` after which the node starts again at once, in spite of its gate.",
     "redrawn": "A `chance` that is drawn again in every tick while something else runs.",

@@ -1,11 +1,12 @@
 """Warnings about values that their place can never take."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from bt.checks.warnings.arithmetic import terms_in
 from bt.hints import suggest
-from bt.language.definition import Definition, Node
+from bt.language.definition import Definition
 from bt.language.expressions.functions import BUILT_IN
 from bt.language.expressions.terms import Term
 from bt.language.findings import Finding
@@ -14,24 +15,50 @@ from bt.language.values import Misfit, convert, convert_key
 
 
 def misfits(definition: Definition) -> Iterator[Finding]:
-    for node in definition.nodes:
-        for term, define in terms_in(node):
-            if term.op == "fit":
-                for part, message in _misfits(term.args[0], term.type, term.value):
-                    yield Finding("never-fits", part.place, message, "", [node], define)
-            elif term.op == "field":
-                yield from _absent_key(term, term.value, type_of(term.value), node, define)
-            elif term.op == "call" and term.value.function is BUILT_IN["get"]:
-                yield from _absent_key(term, term.args[1].fixed, term.args[1].type, node, define)
+    terms = [(node, *pair) for node in definition.nodes for pair in terms_in(node)]
+    # A tree that asks how long a list is may be ready for a variant's longer one.
+    measured = {term.args[0].text for _, term, _ in terms if _calls(term, "len")}
+    for node, term, define in terms:
+        found: Iterable[tuple[str, str]] = ()
+        if term.op == "fit":
+            for part, message in _misfits(term.args[0], term.type, term.value):
+                yield Finding("never-fits", part.place, message, "", [node], define)
+        elif term.op == "field":
+            found = _absent_key(term, term.value, type_of(term.value))
+        elif _calls(term, "get"):
+            found = _absent_key(term, term.args[1].fixed, term.args[1].type)
+            if not define:  # which may be for several types of record
+                found = chain(found, _absent_field(term))
+        elif term.op == "index" and term.args[0].text not in measured:
+            found = _absent_position(term)
+        yield from (Finding("never-fits", term.place, message, hint, [node], define) for message, hint in found)
 
 
-def _absent_key(lookup: Term, key: Any, kind: Type, node: Node, define: str) -> Iterator[Finding]:
+def _calls(term: Term, name: str) -> bool:
+    return term.op == "call" and term.value.function is BUILT_IN[name]
+
+
+def _absent_key(lookup: Term, key: Any, kind: Type) -> Iterator[tuple[str, str]]:
     """In brackets, such a key is an error at load."""
     table = lookup.args[0]
     if (keys := table.type.key) and kind.form not in ("none", "bool") and not keys.accepts(kind):
         message = f"'{lookup.text}' can never find an entry: each key of {table.text} is {keys}"
-        hint = suggest(key, keys.members or ()) if isinstance(key, str) else ""
-        yield Finding("never-fits", lookup.place, message, hint, [node], define)
+        yield message, suggest(key, keys.members or ()) if isinstance(key, str) else ""
+
+
+def _absent_field(lookup: Term) -> Iterator[tuple[str, str]]:
+    """A record has only its declared fields, whatever else the game gave."""
+    record, key = lookup.args[0].type, lookup.args[1].fixed
+    if record.name and record.fields and isinstance(key, str) and key not in record.fields:
+        message = f"'{lookup.text}' always gives its default: {record.name} has no field '{key}'"
+        yield message, suggest(key, record.fields)
+
+
+def _absent_position(lookup: Term) -> Iterator[tuple[str, str]]:
+    items, position = (one.fixed for one in lookup.args)
+    if type(items) is list and items and type(position) is int and not -len(items) <= position < len(items):
+        message = f"'{lookup.text}' can never find an item: {lookup.args[0].text} has only {len(items)}"
+        yield message, f"positions count from 0, so the last is {len(items) - 1}"
 
 
 def _misfits(term: Term, wanted: Type, name: str) -> Iterator[tuple[Term, str]]:

@@ -10,7 +10,7 @@ enums: {Kind: [tank, ship], Side: [red, blue]}
 types: {Lot: {kind: Kind, count: int from 1}}
 constants: {OFF: 0, MANY: 11, KINDS: [tank, shp], MIX: {tank: 1, shp: 2}, SOUND: {tank: 1}}
 inputs: {n: int, lot: Lot, by_name: "table[text, int]", by_kind: "table[Kind, int]", side: Side}
-define: {lots: "[{kind: tank, count: n}, {kind: ship, count: 0}]"}
+define: {lots: "[{kind: tank, count: n}, {kind: ship, count: 0}]", size(any_record): "get(any_record, 'size', 1)"}
 """
 VIEW = {"n": 1, "lot": {"kind": "tank", "count": 1}, "by_name": {"tnak": 1}, "by_kind": {}, "side": "red"}
 
@@ -81,12 +81,18 @@ def test_keys_that_only_a_tick_can_know_are_checked_then(tree, engine, kind, val
         ("get(by_kind, 'tnak', 0)", "did you mean 'tank'?"),
         ("get(by_kind, side, 0)", ""),
         ("get(by_name, n, 0)", ""),
+        ("get(lot, 'cuont', 0)", "did you mean 'count'?"),
+        ("KINDS[2]", "positions count from 0, so the last is 1"),
+        ("KINDS[-3]", "positions count from 0, so the last is 1"),
+        ("[KINDS[1], KINDS[-2], KINDS[n], get(lot, 'count', 0)]", None),
+        ("KINDS[2] if len(KINDS) > 2 else none", None),
+        ("size(lot)", None),
         ("by_kind.tank", None),
         ("get(by_kind, lot.kind, 0)", None),
         ("get(by_name, side, 0)", None),
         ("get(SOUND, ship, 0)", None),
     ],
 )
-def test_a_key_that_the_table_can_never_have(tree, lookup, hint):
+def test_a_key_or_position_that_can_never_be_found(tree, lookup, hint):
     found = [(problem.warning, problem.hint) for problem in check([tree("any", lookup)]).problems]
     assert found == ([] if hint is None else [("never-fits", hint)])
