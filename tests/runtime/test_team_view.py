@@ -108,6 +108,27 @@ def test_a_view_is_no_longer_read_for_trees_that_were_replaced(load):
         assert steady.tick().status is edited.tick().status is py_trees.common.Status.SUCCESS
 
 
+@pytest.mark.parametrize("leaves", ["closed", "reloaded", "dropped"])
+def test_a_view_is_read_for_a_tree_until_its_last_agent_leaves(load, leaves):
+    side, reads = bt.Team(), []
+
+    class View:
+        def __getattr__(self, name):
+            return reads.append(name) or 1
+
+    old, new = (load(f"inputs: {{{name}: int}}\nroot: {{check: {name} > 0}}") for name in "ab")
+    _steady, agents = new.agent(0, side), [old.agent(1, side), old.agent(2, side)]
+    side.see(View())
+    for number, read in ((1, ["a", "b"]), (0, ["b"])):
+        if leaves == "dropped":
+            del agents[number]
+        else:
+            agents[number].close() if leaves == "closed" else agents[number].reload(new)
+        reads.clear()
+        side.see(View())
+        assert sorted(reads) == read
+
+
 @dataclass
 class Foe:
     id: int
