@@ -1,7 +1,7 @@
 """Version 1 of the rules, wherever it differs from today's."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
@@ -43,6 +43,11 @@ sums: ContextVar[Sums] = ContextVar("sums")
 
 def _sum(numbers: Iterable[float]) -> float:
     return sums.get(Sums(compensated=False))(numbers)
+
+
+def _clamp(value: float, low: float, high: float) -> float:
+    """A bool stayed one."""
+    return max(low, min(value, high))
 
 
 def _free(agent: AgentState, key: Any, limit: int | None = None) -> bool:
@@ -91,6 +96,7 @@ class _Retry(Retry):
 def vocabulary(today: Vocabulary) -> Vocabulary:
     kinds = {**today.kinds, **{kind.key: kind for kind in (_Command, _Split, _Utility)}}
     functions = {name: function for name, function in today.functions.items() if name not in ADDED_LATER}
-    functions |= {name: replace(functions[name], run=run) for name, run in (("sum", _sum), ("free", _free))}
+    changed: dict[str, Callable[..., Any]] = {"sum": _sum, "clamp": _clamp, "free": _free}
+    functions |= {name: replace(functions[name], run=run) for name, run in changed.items()}
     modifiers = {**today.modifiers, **{one.key: one for one in (_Repeat, _Retry)}}
     return replace(today, kinds=kinds, modifiers=modifiers, functions=functions, checks_keys=False)

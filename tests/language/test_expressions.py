@@ -55,6 +55,7 @@ VIEW = {
         ("[target == none, target is None, target != none and target.id > 0, not target]", [True, True, False, True]),
         ("[wealth, Wealth.none, max, wealth in [poor, Wealth.rich], len(Wealth)]", ["poor", "none", "max", True, 4]),
         ("[1 if rich else 0, inputs.rich, 30 * rich]", [1, True, 30]),
+        ("text([clamp(rich, 0, 2), clamp(5, 0, rich), clamp(-5, not rich, 2)])", "[1, 1, 0]"),
         ("[0 < count <= 4, now, elapsed, agent]", [True, 0, 0, "me"]),
         ("'size ' + text(sites[1].size)", "size 1.5"),
         ("{x: 1, 'a b': sites[0]}", {"x": 1, "a b": {"id": 0, "size": 3}}),

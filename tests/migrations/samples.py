@@ -27,6 +27,7 @@ TREES = {
     "sum shows": f"root: {{if: '{TENTHS}', command: attack}}",
     "sum hides": f"root: {{selector: [{{if: '{TENTHS}', command: attack}}, {{command: hold}}]}}",
     "keys": "commands: {buy: {goods: 'table[int, int]'}}\nroot: {command: buy, with: {goods: {tank: 2}}}",
+    "clamp": "root: {command: go, with: {speed: 'text(clamp(now > 3, 0, 2))'}}",
     "split": """
 blackboard: {a: 0, b: 0, c: 0}
 root:

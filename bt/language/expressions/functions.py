@@ -259,7 +259,7 @@ BUILT_IN = {
         ),
         Function(
             "clamp",
-            lambda value, low, high: max(low, min(value, high)),
+            lambda value, low, high: +max(low, min(value, high)),  # the sign makes a number of a bool
             [[_N, _N, _N]],
             _arithmetic_type,
             "`clamp(x, low, high)`: x, kept within the two.",
