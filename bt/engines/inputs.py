@@ -38,14 +38,20 @@ class Inputs:
         """Code that sets `$v0`, `$v1` and so on, and records them. A replay takes them as they were recorded."""
         if self._program.traced:
             return self._entries()
-        own = lines(self._reading(), self._recording())
         if not self._all:
-            return own
+            return self._recording()
         take = f"$now, {', '.join(self._all)} = $agent.seen.take($agent, $tape, $view, $now, $results)"
-        if lists := self._lists:  # the usual case is spared a call
-            usual = lines(f"$seen, {', '.join(self._packed)} = lists", self._taking_rest(lists))
-            take = branch(f"(lists := $agent.seen.lists) is None or ({self._view_has_any(lists)})", take, usual)
-        return branch("$agent.seen is None", own, take)
+        if not self._lists:
+            return branch("$agent.seen is None", self._taking_own(), take)
+        # The usual case, in which the team gives just the lists, is spared that call.
+        rest, clashes = self._without(self._lists), self._view_has_any(self._lists)
+        given = lines(f"$seen, {', '.join(self._packed)} = lists", rest._recording())
+        either = lines(
+            branch("lists is None", self._fetching(), rest._fetching()),
+            self._checking(),
+            branch("lists is None", self._recording(), given),
+        )
+        return branch(f"(lists := $agent.seen) is None or (lists := lists.lists) and not ({clashes})", either, take)
 
     def read_from(self, view: TeamView, into: TreeView) -> None:
         seen: dict[str, Packed | Exception] = {}
@@ -64,10 +70,13 @@ class Inputs:
         anywhere = " or ".join(f"{self._constant(has_field)}($view, {self._constant(name)})" for name in names)
         return f"({in_table}) if $view.__class__ is dict else ({anywhere})"
 
-    def _taking_rest(self, from_team: tuple[str, ...]) -> str:
+    def _without(self, from_team: tuple[str, ...]) -> "Inputs":
         rest = type(self)(self._program, from_team)
         rest._readers = self._readers
-        return lines(rest._reading(), rest._recording())
+        return rest
+
+    def _taking_own(self) -> str:
+        return lines(self._fetching(), self._checking(), self._recording())
 
     def _function(self, from_team: tuple[str, ...]) -> Any:
         """A `Take` for a view that lacks just these inputs; `SeenInputs` gives its other parameters."""
@@ -75,7 +84,7 @@ class Inputs:
             fewer = "return $take_fewer($agent, $tape, $view, $now, $results)"
             body = lines(
                 block(f"if {self._view_has_any(from_team)}", fewer) if from_team else "",
-                self._taking_rest(from_team),
+                self._without(from_team)._taking_own(),
                 f"return $now, {', '.join(self._all)}",
             )
             given = "".join(f", {local}" for local, name in self._all.items() if name in from_team)
@@ -91,24 +100,23 @@ class Inputs:
     def _entries(self) -> str:
         return lines(*(f"{local} = $view[{self._constant(name)}]" for local, name in self._names.items()))
 
-    def _reading(self) -> str:
+    def _fetching(self) -> str:
         if not (names := self._names):
             return ""
         constant, attributes = self._constant, (f"{local} = {self._attribute(name)}" for local, name in names.items())
         is_mapping = f"$view.__class__ is dict or {constant(IS_MAPPING)}[type($view)]"
         slowly = f"{', '.join(names)}, = {constant(fields_of)}($view, {constant(tuple(names.values()))})"
         return lines(
-            block("try", branch(is_mapping, self._entries(), lines(*attributes))),
-            block("except Exception", slowly),
-            *(
-                f"if not ({self._guard(local, kind)}): {self._converting(local)}"
-                for local, kind in self._singles.items()
-            ),
-            *(f"{local}, {_packed(local)} = {constant(self._reader(names[local]))}({local})" for local in self._packed),
+            block("try", branch(is_mapping, self._entries(), lines(*attributes))), block("except Exception", slowly)
         )
 
+    def _checking(self) -> str:
+        singles = self._singles.items()
+        return lines(*(f"if not ({self._guard(local, kind)}): {self._converting(local)}" for local, kind in singles))
+
     def _recording(self) -> str:
-        """Code that adds a tick's row to the page. Lists and tables go beside the tape, so that agents share them."""
+        """Code that reads lists and tables, and adds a tick's row to the page. Those go beside it, to be shared."""
+        readers = {local: self._constant(self._reader(self._names[local])) for local in self._packed}
         row = [ROW_START, *self._singles, *(["()"] if self._from_team else [])]
         write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
         # A whole number too wide for the tape, broken text, or a proxy for a value slips past the guard.
@@ -116,6 +124,7 @@ class Inputs:
         mend = lines(f"{values}, = {self._constant(self._mended)}({values})", again)
         beside = ", ".join(map(_packed, self._packed))
         return lines(
+            *(f"{local}, {_packed(local)} = {read}({local})" for local, read in readers.items()),
             block("try", write),
             block(f"except {self._constant((*UNUSUAL, TypeError))}", mend),
             "$agent.answers += $seen" if self._from_team else "",

@@ -63,6 +63,7 @@ class Emitter:
         self._durations: dict[Term, Term] = {}
         self._folded: set[Term] = set()
         """Loops that make a list only to show it, and so must not fail for its size."""
+        self._functions: dict[tuple[object, ...], tuple[Callable[..., Any], list[str]]] = {}
         self._analysis = Analysis()
         self._frame: Frame | None = None
         self._distance: near.Distance | None = None
@@ -389,11 +390,14 @@ class Emitter:
 
     def _in_function(self, body: str, **values: str) -> str:
         """A call of a function with this body. A name that it reads is the caller's own, unless it is given a value."""
-        compiler = self._compiler()
-        code = compiler.parse(body, self.line)
-        given = {name: value for name, value in values.items() if name in code.free}
-        given |= {name: name for name in (*sorted(f"${one}" for one in code.variables), *sorted(code.free - {*given}))}
-        return self.call(compiler.function(", ".join(given), code, self.line), *given.values())
+        if (key := (body, self.line, *values)) not in self._functions:  # each use of a subtree has the same loops
+            compiler = self._compiler()
+            code = compiler.parse(body, self.line)
+            names = [name for name in values if name in code.free]
+            names += [*sorted(f"${one}" for one in code.variables), *sorted(code.free - {*names})]
+            self._functions[key] = compiler.function(", ".join(names), code, self.line), names
+        function, names = self._functions[key]
+        return self.call(function, *(values.get(name, name) for name in names))
 
     def items(self, term: Term) -> str:
         """Code for what a loop goes through."""

@@ -53,6 +53,8 @@ class Analysis:
         match term.op:
             case "name":
                 return self.of_variable(detail)
+            case "literal":
+                return Facts(self._form(repr(detail)), frozenset(), 0, True)
             case "define":
                 for parameter, argument in zip(detail.parameters, term.args, strict=True):
                     facts = self[argument]

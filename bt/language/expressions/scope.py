@@ -49,7 +49,8 @@ class Scope:
     loops: int = 0
 
     def adding(self, *variables: Variable) -> "Scope":
-        return replace(self, locals={**self.locals, **{variable.name: variable for variable in variables}})
+        added = {variable.name: variable for variable in variables}
+        return replace(self, locals={**self.locals, **added}) if added else self
 
     def variable(self, name: str) -> Variable | None:
         return self.locals.get(name) or self.context.declarations.variables.get(name)
