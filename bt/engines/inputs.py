@@ -12,6 +12,7 @@ from bt.language.types import Type
 from bt.language.values import MISSING, convert
 from bt.lowering.code import block, branch, lines
 from bt.lowering.program import Program
+from bt.state.agent_state import Tape
 from bt.state.encoding import UNUSUAL, encode, encode_usual
 from bt.state.team_view import TeamView, TreeView
 
@@ -31,6 +32,7 @@ class Inputs:
         self._singles = {local: kind for local, kind in types.items() if kind.scalar}
         self._packed = {local: kind for local, kind in types.items() if not kind.scalar}
         self._lists = tuple(self._names[local] for local in self._packed)
+        self._row_end = [()] if from_team else []
         self._readers: dict[str, Callable[[Any], Packed]] = {}
         self._functions: dict[tuple[str, ...], Any] = {}
 
@@ -117,11 +119,9 @@ class Inputs:
     def _recording(self) -> str:
         """Code that reads lists and tables, and adds a tick's row to the page. Those go beside it, to be shared."""
         readers = {local: self._constant(self._reader(self._names[local])) for local in self._packed}
-        row = [ROW_START, *self._singles, *(["()"] if self._from_team else [])]
-        write, again = (f"$tape += {self._constant(one)}(({', '.join(row)}))" for one in (encode_usual, encode))
-        # A whole number too wide for the tape, broken text, or a proxy for a value slips past the guard.
-        values = ", ".join(["$now", *self._singles])
-        mend = lines(f"{values}, = {self._constant(self._mended)}({values})", again)
+        row, values = [ROW_START, *self._singles, *map(str, self._row_end)], ", ".join(["$now", *self._singles])
+        write = f"$tape += {self._constant(encode_usual)}(({', '.join(row)}))"
+        mend = f"{values}, = {self._constant(self._write_mended)}($tape, $results, {values})"
         beside = ", ".join(map(_packed, self._packed))
         return lines(
             *(f"{local}, {_packed(local)} = {read}({local})" for local, read in readers.items()),
@@ -131,8 +131,11 @@ class Inputs:
             f"$agent.answers += ({beside},)" if beside else "",
         )
 
-    def _mended(self, now: Any, *values: Any) -> list[Any]:
-        return [check_now(now), *map(convert, values, self._singles.values(), map(self._label, self._singles))]
+    def _write_mended(self, tape: Tape, results: Any, now: Any, *values: Any) -> list[Any]:
+        """A whole number too wide for the tape, broken text, or a proxy for a value slips past the guard."""
+        now, *singles = check_now(now), *map(convert, values, self._singles.values(), map(self._label, self._singles))
+        tape += encode((*tape.digest, now, results, *singles, *self._row_end))
+        return [now, *singles]
 
     def _label(self, local: str) -> str:
         return f"the input {self._names[local]}"

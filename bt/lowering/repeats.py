@@ -1,17 +1,18 @@
 """Finding the parts of expressions that need not be worked out again."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from bt.language.declarations import Variable
 from bt.language.expressions.terms import Term
 
 _COSTS = {"literal": 0, "name": 0, "now": 0, "define": 0, "not": 0, "and": 0, "or": 0, "call": 3, "fit": 5, "loop": 20}
+_NOTHING = frozenset[Variable]()
 _OF_THE_TICK = frozenset({"now", "elapsed", "agent", "done"})
 
 
-class Facts(NamedTuple):
+class Facts(Struct, frozen=True):
     form: int
     """The same for terms that have the same parts and the same value."""
     reads: frozenset[Variable]
@@ -29,23 +30,24 @@ class Analysis:
         self._depth = 0
 
     def __getitem__(self, term: Term) -> Facts:
-        if term not in self._facts:
-            self._facts[term] = self._work_out(term)
-        return self._facts[term]
+        return self._facts.get(term) or self._facts.setdefault(term, self._work_out(term))
 
     def of_variable(self, variable: Variable) -> Facts:
         return self._facts.get(variable) or Facts(self._form(variable), frozenset([variable]), 0, True)
 
     def repeated(self, terms: Iterable[Term]) -> set[int]:
-        """The forms that stand more than once in these terms. The bodies of their loops are not looked into."""
-        counts: Counter[int] = Counter()
-        waiting = list(terms)
+        """The forms that cost anything and stand more than once in these terms, outside the bodies of their loops."""
+        met, again, waiting = set(), set(), list(terms)
         while waiting:
-            counts[form := self[term := waiting.pop()].form] += 1
-            if counts[form] == 1:
+            if not (facts := self[term := waiting.pop()]).cost:
+                continue
+            if facts.form in met:
+                again.add(facts.form)
+            else:
+                met.add(facts.form)
                 waiting += [term.value[0].items] if term.op == "loop" else term.args
                 waiting += [term.value.body] if term.op == "define" else []
-        return {form for form, count in counts.items() if count > 1}
+        return again
 
     def _work_out(self, term: Term) -> Facts:
         detail, own, depth = term.value, set(), self._depth
@@ -54,12 +56,12 @@ class Analysis:
             case "name":
                 return self.of_variable(detail)
             case "literal":
-                return Facts(self._form(repr(detail)), frozenset(), 0, True)
+                return Facts(self._form(repr(detail)), _NOTHING, 0, True)
             case "define":
                 for parameter, argument in zip(detail.parameters, term.args, strict=True):
                     facts = self[argument]
                     form = self._form(("argument", facts.form)) if facts.cost else facts.form
-                    self._facts[parameter] = facts._replace(form=form, cost=0)
+                    self._facts[parameter] = structs.replace(facts, form=form, cost=0)
                 inner, detail = [self[detail.body]], detail.name
             case "loop":
                 for variable, items, tests in detail:
@@ -78,14 +80,13 @@ class Analysis:
                 detail = repr(detail)
         inner += map(self.__getitem__, term.args)
         self._depth = depth
-        forms, reads, costs, pure, timeless = zip(*inner, strict=False) if inner else [()] * len(Facts._fields)
-        return Facts(
-            self._form((term.op, detail, forms)),
-            frozenset().union(*reads) - own,
-            _COSTS.get(term.op, 1) + sum(costs),
-            all(pure) and (term.op != "call" or term.value.function.pure),
-            all(timeless) and term.op not in _OF_THE_TICK,
-        )
+        reads, cost = _NOTHING, _COSTS.get(term.op, 1)
+        pure, timeless = term.op != "call" or term.value.function.pure, term.op not in _OF_THE_TICK
+        for part in inner:
+            reads, cost = reads | part.reads, cost + part.cost
+            pure, timeless = pure and part.pure, timeless and part.timeless
+        form = self._form((term.op, detail, *[part.form for part in inner]))
+        return Facts(form, reads - own if own else reads, cost, pure, timeless)
 
     def _form(self, description: Hashable) -> int:
         return self._forms.setdefault(description, len(self._forms))
