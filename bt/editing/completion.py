@@ -12,6 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from bt.checks import checking
 from bt.editing import layout
 from bt.editing.hover import describe, key_docs, node_docs
@@ -186,7 +188,7 @@ def _attempts(log: list[Checked]) -> Iterator[list[Checked]]:
     for attempt in (closed(text), closed(typed), closed(f"{typed} else 0"), re.split(r"[^\w.]", typed)[-1]):
         context = replace(scope.context, problems=Problems(None), log=(log := []), terms=0)
         with suppress(TreeError):
-            check(Wording(attempt, wording.item, attempt), replace(scope, context=context), expected)
+            check(Wording(attempt, wording.item, attempt), structs.replace(scope, context=context), expected)
         yield log
 
 

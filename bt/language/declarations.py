@@ -2,8 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bt.errors import Place
 from bt.hints import suggest
@@ -19,8 +22,7 @@ Home = Literal["constants", "inputs", "blackboard", "team", "let", "node", "expr
 """Where a variable lives: in a section, in a node (`let` ones are writable), or inside one expression."""
 
 
-@dataclass(frozen=True, eq=False)
-class Variable:
+class Variable(Struct, frozen=True, eq=False):
     name: str
     home: Home
     type: Type

@@ -1,9 +1,10 @@
 """From a file to a definition."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from bt.hints import nearest, suggest
 from bt.language.declarations import Variable, declare

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection
 from collections.abc import Mapping as Table
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from bt.errors import Place
 from bt.hints import nearest, suggest

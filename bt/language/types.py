@@ -1,10 +1,12 @@
 """The types of values, and which fit which."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 from math import ceil, floor
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bt.language import limits
 from bt.text import fingerprint, listing, show
@@ -12,8 +14,7 @@ from bt.text import fingerprint, listing, show
 Form = Literal["any", "none", "bool", "int", "number", "text", "list", "table"]
 
 
-@dataclass(frozen=True, eq=False)
-class Type:
+class Type(Struct, frozen=True, eq=False, dict=True):
     form: Form
     name: str = ""
     """Of a declared enum or record type."""

@@ -3,7 +3,7 @@
 import enum
 import random
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
-from dataclasses import make_dataclass, replace
+from dataclasses import make_dataclass
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -13,6 +13,7 @@ from types import MappingProxyType, SimpleNamespace
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import bt
 from bt.language import limits

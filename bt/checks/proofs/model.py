@@ -4,8 +4,9 @@ It errs one way only: whatever a real tick does, the model can do too. A part th
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from bt.checks.proofs.functions import best_of
 from bt.checks.proofs.logic import Budget, Formula, Number, all_of, any_of, choose, implies, is_whole, negated, symbolic

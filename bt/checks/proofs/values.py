@@ -1,10 +1,11 @@
 """Values of the language, known only in part."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import z3
+from msgspec.structs import replace
 
 from bt.checks.proofs.logic import Formula, Number, Theory, all_of, any_of, choose, is_fixed, negated, symbolic
 from bt.language.types import ANY, Type

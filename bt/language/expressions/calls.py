@@ -4,6 +4,8 @@ import ast
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from bt.hints import suggest
 from bt.language.declarations import Variable
 from bt.language.expressions.base_checker import BaseChecker
@@ -63,7 +65,7 @@ def unfold(checker: BaseChecker, node: ast.expr, entry: Entry, arguments: list[T
         Variable(name, "expression", argument.type, entry.key.place)
         for name, argument in zip(names, arguments, strict=True)
     )
-    inside = replace(scope, locals={}, unfolding=(*scope.unfolding, entry.name)).adding(*parameters)
+    inside = structs.replace(scope, locals={}, unfolding=(*scope.unfolding, entry.name)).adding(*parameters)
     body = type(checker)(wording_of(entry.value, checker.problems), inside, checker).whole(expected)
     return checker.term(node, "define", body.type, Unfolded(entry.name, parameters, body), *arguments)
 

@@ -2,8 +2,11 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bt.language.declarations import Declarations, Variable
 from bt.language.document import Wording
@@ -39,10 +42,9 @@ class Context:
     """Kept only for an editor."""
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     context: Context
-    locals: Mapping[str, Variable] = field(default_factory=dict)
+    locals: Mapping[str, Variable] = {}
     awaiting: bool = False
     """Inside a command's `until`, where `done` has a meaning."""
     unfolding: tuple[str, ...] = ()

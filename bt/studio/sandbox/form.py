@@ -1,7 +1,8 @@
 """A value and its type, as the controls that `static/sandbox/form.js` draws."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from bt.debug.forms import is_record
 from bt.debug.sandbox import Home, Member
