@@ -1,16 +1,16 @@
 """What kinds and modifiers tell the record about a tick, besides the values of their expressions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from bt.language.definition import Node
 from bt.plan import Command
 from bt.state.mailboxes import Channel, Message
 
 
-@dataclass(frozen=True, slots=True)
-class Gate:
+class Gate(Struct, frozen=True):
     """A test that is not one expression: a cooldown, a claim, a timeout."""
 
     key: str
@@ -18,38 +18,32 @@ class Gate:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Restart(Gate):
+class Restart(Gate, frozen=True):
     """The node's work is halted, and the steps that follow start it afresh."""
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(Struct, frozen=True):
     """`free(key)` was false in the reading before this."""
 
     key: Any
     holders: list[Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """How a node stands: `has 2 Status reports`."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Progress(Remark):
+class Progress(Remark, frozen=True):
     """How far a node has got; it follows "it has"."""
 
 
-@dataclass(frozen=True, slots=True)
-class Turn(Remark):
+class Turn(Remark, frozen=True):
     """A loop takes its next item."""
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     """The steps that follow belong to this attempt of a `repeat` or a `retry`."""
 
     number: int
@@ -58,23 +52,20 @@ class Attempt:
     """False if it was running from an earlier tick."""
 
 
-@dataclass(frozen=True, slots=True)
-class Again:
+class Again(Struct, frozen=True):
     """The attempt has ended, and the node runs on to make another."""
 
     succeeded: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Overruled:
+class Overruled(Struct, frozen=True):
     """How the node ended before its `result` had a say."""
 
     succeeded: bool
     result: str
 
 
-@dataclass(frozen=True, slots=True)
-class Wrote:
+class Wrote(Struct, frozen=True):
     home: str
     """`blackboard`, `team` or `let`."""
     key: str
@@ -82,13 +73,11 @@ class Wrote:
     new: Any
 
 
-@dataclass(frozen=True, slots=True)
-class Issued:
+class Issued(Struct, frozen=True):
     command: Command
 
 
-@dataclass(frozen=True, slots=True)
-class Sent:
+class Sent(Struct, frozen=True):
     """An order or a report for other agents."""
 
     messages: list[Message]
@@ -96,8 +85,7 @@ class Sent:
     """`the order Move(x=3) to tank-1, tank-2`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Received:
+class Received(Struct, frozen=True):
     """The orders or reports on one subject that the agent found waiting."""
 
     channel: Channel
@@ -105,21 +93,18 @@ class Received:
     contents: list[dict[str, Any]]
 
 
-@dataclass(frozen=True, slots=True)
-class Awaiting:
+class Awaiting(Struct, frozen=True):
     """A command from an earlier tick, with the game's answer if it came in this one."""
 
     command: Command
     result: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Cancelled:
+class Cancelled(Struct, frozen=True):
     command: Command
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """Starts a row of a table of scores; the readings that follow belong to it."""
 
     label: str
@@ -127,15 +112,13 @@ class Candidate:
     """The child that the row stands for, if it is one."""
 
 
-@dataclass(frozen=True, slots=True)
-class PassedOver:
+class PassedOver(Struct, frozen=True):
     """The row is out of the running, though no expression says so."""
 
     text: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Ranked:
+class Ranked(Struct, frozen=True):
     """Ends a table of scores."""
 
     order: list[int]
