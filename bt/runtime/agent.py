@@ -66,7 +66,6 @@ class Agent(AgentState):
         self.ticking = self.closed = False
         self.batch, self.views = (), None
         self.from_finally = ()
-        self.team.show_view_to(self)
         self._behaviours: BehaviourTree | None = None
         self._observed: Observed | None = None
         self._lost: CarryOver | None = None
@@ -74,14 +73,16 @@ class Agent(AgentState):
         """The clean-ups of what a restore dropped. They wait for its first use: its team may be restored later."""
         self._waiting = False
         """Restored while another held its claim. That one may be of the game left behind, and be about to go."""
-        if saved:
-            lost, self._due = saving.restore(self, tree, saved, alone=self._alone)
-            self._member = self.team.enlist(self, self.id, restored=True)
-            self._waiting = not retake_claims(self, tree.program, wait=True)
-            self._resume(lost, list(self.owed[0]))
-        else:
-            self.team.declare(tree.team_variables)
-            self._member = self.team.enlist(self, self.id)
+        with self.team.lock:
+            self.team.show_view_to(self)
+            if saved:
+                lost, self._due = saving.restore(self, tree, saved, alone=self._alone)
+                self._member = self.team.enlist(self, self.id, restored=True)
+                self._waiting = not retake_claims(self, tree.program, wait=True)
+                self._resume(lost, list(self.owed[0]))
+            else:
+                self.team.declare(tree.team_variables)
+                self._member = self.team.enlist(self, self.id)
 
     def __repr__(self) -> str:
         return f"<Agent {self.id!r} of {self.tree.name!r}>"
@@ -127,7 +128,8 @@ class Agent(AgentState):
     def carry_over(self) -> CarryOver | None:
         """After a restore or a reload: what the tree could not take over."""
         if self._waiting:
-            self._retake_claims()
+            with self.team.lock:
+                self._retake_claims()
         self._clean_up()
         return self._lost
 
@@ -218,6 +220,10 @@ class Agent(AgentState):
     def reload(self, tree: CompiledTree) -> CarryOver:
         """Go on in an edited tree, keeping memory, history and unchanged named branches."""
         self._require_at_rest("reload")
+        with self.team.lock:
+            return self._reload(tree)
+
+    def _reload(self, tree: CompiledTree) -> CarryOver:
         self._clean_up()
         old, stable_keys = self.tree, self.tree.stable_keys
         state = carry.capture(self, old, stable_keys.jobs if self.runner else (), portable=False)

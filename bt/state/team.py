@@ -72,7 +72,7 @@ class Team:
         self._mailboxes: Mailboxes | None = None
         self.claim_table = Claims()
         self.lock = RLock()
-        """Held through each tick that uses the team, so that threads take turns."""
+        """Held through each tick that uses the team, and while an agent joins or leaves, so that threads take turns."""
         self.members = Members()
         self.forgotten: dict[str, Any] = {}
         """The values that no longer fitted their keys' types after an edit, and were reset."""
@@ -104,10 +104,11 @@ class Team:
     @property
     def claims(self) -> dict[Hashable, list[AgentId]]:
         """Who holds each claimed key."""
-        self.dismiss_dropped()
         claims: dict[Hashable, list[AgentId]] = {}
-        for key, who, _ in self.claim_table:
-            claims.setdefault(key, []).append(who)
+        with self.lock:
+            self.dismiss_dropped()
+            for key, who, _ in self.claim_table:
+                claims.setdefault(key, []).append(who)
         return claims
 
     @property
@@ -118,6 +119,10 @@ class Team:
         return self._mailboxes
 
     def save(self) -> dict[str, Any]:
+        with self.lock:
+            return seal("team", exact(self._saved()))
+
+    def _saved(self) -> _Saved:
         self.blackboard.settle()
         self.dismiss_dropped()
         memory, starts = ({name: pack(value) for name, value in one.items()} for one in (self.values, self._starts))
@@ -129,7 +134,7 @@ class Team:
         lingering = [
             (who, pack(key), start, span, count) for who, key, start, span, count in self.claim_table.lingering()
         ]
-        return seal("team", exact(_Saved(memory, starts, claims, messages, lingering)))
+        return _Saved(memory, starts, claims, messages, lingering)
 
     restore = _Restore()
 
@@ -147,12 +152,13 @@ class Team:
             if not isinstance(fields := unpack(fields), dict):
                 raise SaveError(f"this saved team is damaged: it holds a malformed {channel}")
             mailboxes.deliver([Message(to, channel, subject, {**fields, "sender": sender})])
-        # A key that the save lacks starts afresh, as it would in a new team.
-        for name, value in (self._starts | values).items():
-            self.values.store(name, value)
-        self._starts, self.claim_table, self._mailboxes = self._starts | starts, claims, mailboxes
-        self._types, self._written_as, self.forgotten = dict.fromkeys(self.values, _RESTORED), {}, {}
-        self.members.leave_behind()
+        with self.lock:
+            # A key that the save lacks starts afresh, as it would in a new team.
+            for name, value in (self._starts | values).items():
+                self.values.store(name, value)
+            self._starts, self.claim_table, self._mailboxes = self._starts | starts, claims, mailboxes
+            self._types, self._written_as, self.forgotten = dict.fromkeys(self.values, _RESTORED), {}, {}
+            self.members.leave_behind()
         return self
 
     def declare(self, variables: Mapping[str, Variable], *, edited: bool = False) -> None:
@@ -196,10 +202,9 @@ class Team:
         ]
 
     def enlist(self, agent: object, who: AgentId, *, restored: bool = False) -> Member:
-        with self.lock:
-            if not restored:  # a new agent does not inherit from a dropped namesake
-                self.dismiss_dropped()
-            return self.members.add(agent, who, restored=restored)
+        if not restored:  # a new agent does not inherit from a dropped namesake
+            self.dismiss_dropped()
+        return self.members.add(agent, who, restored=restored)
 
     @contextmanager
     def shielded_from(self, member: Member) -> Iterator[None]:

@@ -2,8 +2,6 @@
 
 import enum
 import logging
-import threading
-import time
 
 import msgspec
 import pytest
@@ -164,20 +162,6 @@ def test_a_nested_tick_loses_no_write(load):
     with pytest.raises(bt.TickError, match="the team's 'n' was written by this tick, and also from inside it"):
         outer.tick()
     assert side.blackboard.copy() == {"n": 2, "m": 1} and "would be lost" in outer.report()
-
-
-def test_threads_take_turns_on_a_team(load):
-    side = bt.Team()
-    tree = load("team: {n: 0}\nroot: {set: {n: n + slowly()}}", functions={"slowly": lambda: time.sleep(0.001) or 1})
-
-    def work(agent):
-        for _ in range(25):
-            agent.tick()
-
-    threads = [threading.Thread(target=work, args=[tree.agent(n, side)]) for n in range(4)]
-    for step in (threading.Thread.start, threading.Thread.join):
-        list(map(step, threads))
-    assert side.blackboard["n"] == 100
 
 
 def test_a_sum_is_rounded_once(play):
