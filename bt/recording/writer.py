@@ -43,14 +43,16 @@ Describe = Callable[[Agent], AgentEntry | None]
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class _Track:
-    """One agent. Only whoever flushes touches the fields from `page` on."""
+    """One agent. Only whoever flushes touches the fields from `number` on."""
 
     agent: weakref.ref[Agent]
     id: AgentId
-    number: int
-    entry: AgentEntry | None
+    origin: "AgentEntry | _Track | None"
+    """Until it has a number: its entry, or the namesake from which it goes on."""
     latest: Page | None = None
     closed_at: int | None = None
+    number: int = 0
+    """Its entry's position in the file. Threads may meet agents in one order, and queue them in another."""
     page: Page | None = None
     tree: int = 0
     stop: int = 0
@@ -177,11 +179,10 @@ class Recorder:
                 self._tracks.pop(former, None)
                 former.end_page()
             self._let_go(old, agent.next_tick)
-            track = _Track(weakref.ref(agent), agent.id, old.number, None)
+            track = _Track(weakref.ref(agent), agent.id, old)
         else:
-            track = _Track(weakref.ref(agent), agent.id, self._agents, entry)
-            self._agents, entry.seed, entry.restored = self._agents + 1, f"{agent.seed:d}", restored
-            entry.maps = self._maps.count
+            track = _Track(weakref.ref(agent), agent.id, entry)
+            entry.seed, entry.restored, entry.maps = f"{agent.seed:d}", restored, self._maps.count
         self._tracks[agent] = self._by_id[agent.id] = track
         return track
 
@@ -241,14 +242,17 @@ class Recorder:
         return batch
 
     def _begin(self, track: _Track, tree: CompiledTree, page: Page, batch: Batch) -> None:
-        if track.entry:
-            batch.index.agents.append(track.entry)
+        if isinstance(track.origin, _Track):
+            track.number = track.origin.number
+        elif track.origin:
+            batch.index.agents.append(track.origin)
+            track.number, self._agents = self._agents, self._agents + 1
         if tree not in self._tree_numbers:
             assert isinstance(tree, Tree)
             batch.index.trees.append(tree.bundle())
             batch.index.slots.append(slot_names(tree.program))
             self._tree_numbers[tree], self._trees = self._trees, self._trees + 1
-        track.entry, track.tree = None, self._tree_numbers[tree]
+        track.origin, track.tree = None, self._tree_numbers[tree]
         track.page, track.stop, track.lost = page, page.first, ""
         self._open[track] = None
 

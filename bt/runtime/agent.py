@@ -25,7 +25,7 @@ from bt.state.team import AgentId, Team
 
 _NOT_YET = Plan(Status.INVALID)
 listeners: "list[Callable[[Agent, Page | None], None]]" = []
-"""Told of each page that any agent opens, and with `None` of each agent that closes. Recorders go here."""
+"""Recorders, which any thread may add. They are told of each page that opens, and with `None` of each agent's close."""
 
 
 class Agent(AgentState):
@@ -204,7 +204,7 @@ class Agent(AgentState):
             self._waiting = False
             runner, self.closed = self.runner, True
             self.runner = self.seen = self._behaviours = self._observed = None
-            for listener in listeners:
+            for listener in listeners[:]:
                 listener(self, None)
             if runner:
                 runner.acting.namespace.close()
@@ -258,7 +258,7 @@ class Agent(AgentState):
             self._require_at_rest("tick")
         self._clean_up()
         page = self._recent.turn(self, self.tree, issued, cancelled)
-        for listener in listeners:
+        for listener in listeners[:]:
             listener(self, page)
 
     def abort(self, error: BaseException, issued: list[Command], cancelled: list[Command], kept: list[Any]) -> NoReturn:

@@ -1,5 +1,6 @@
 """Threads take turns on a team."""
 
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -65,3 +66,16 @@ def test_a_team_is_restored_between_ticks(load):
     with ThreadPoolExecutor(1) as pool:
         agent.tick()
     assert started[0].result().blackboard["n"] == 0
+
+
+def test_a_recording_gives_each_agent_its_own_ticks(load, tmp_path):
+    tree, usual = load("inputs: {me: int}\nroot: {command: c}"), sys.getswitchinterval()
+    agents = [tree.agent(number) for number in range(1500)]
+    sys.setswitchinterval(1e-6)
+    try:
+        with bt.start_recording(tmp_path / "game.btr"), ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda agent: agent.tick({"me": agent.id}), agents))
+    finally:
+        sys.setswitchinterval(usual)
+    recording = bt.Recording(tmp_path / "game.btr")
+    assert [recording.agent(agent.id).tick(0).inputs["me"] for agent in agents] == list(range(1500))
