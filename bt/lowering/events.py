@@ -1,16 +1,16 @@
 """What kinds and modifiers tell the record about a tick, besides the values of their expressions."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
-
-from msgspec import Struct
 
 from bt.language.definition import Node
 from bt.plan import Command
 from bt.state.mailboxes import Channel, Message
 
 
-class Gate(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Gate:
     """A test that is not one expression: a cooldown, a claim, a timeout."""
 
     key: str
@@ -18,32 +18,38 @@ class Gate(Struct, frozen=True):
     text: str
 
 
-class Restart(Gate, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Restart(Gate):
     """The node's work is halted, and the steps that follow start it afresh."""
 
 
-class Held(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Held:
     """`free(key)` was false in the reading before this."""
 
     key: Any
     holders: list[Any]
 
 
-class Remark(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Remark:
     """How a node stands: `has 2 Status reports`."""
 
     text: str
 
 
-class Progress(Remark, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Progress(Remark):
     """How far a node has got; it follows "it has"."""
 
 
-class Turn(Remark, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Turn(Remark):
     """A loop takes its next item."""
 
 
-class Attempt(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Attempt:
     """The steps that follow belong to this attempt of a `repeat` or a `retry`."""
 
     number: int
@@ -52,20 +58,23 @@ class Attempt(Struct, frozen=True):
     """False if it was running from an earlier tick."""
 
 
-class Again(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Again:
     """The attempt has ended, and the node runs on to make another."""
 
     succeeded: bool
 
 
-class Overruled(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Overruled:
     """How the node ended before its `result` had a say."""
 
     succeeded: bool
     result: str
 
 
-class Wrote(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Wrote:
     home: str
     """`blackboard`, `team` or `let`."""
     key: str
@@ -73,11 +82,13 @@ class Wrote(Struct, frozen=True):
     new: Any
 
 
-class Issued(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Issued:
     command: Command
 
 
-class Sent(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Sent:
     """An order or a report for other agents."""
 
     messages: list[Message]
@@ -85,7 +96,8 @@ class Sent(Struct, frozen=True):
     """`the order Move(x=3) to tank-1, tank-2`."""
 
 
-class Received(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Received:
     """The orders or reports on one subject that the agent found waiting."""
 
     channel: Channel
@@ -93,18 +105,21 @@ class Received(Struct, frozen=True):
     contents: list[dict[str, Any]]
 
 
-class Awaiting(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Awaiting:
     """A command from an earlier tick, with the game's answer if it came in this one."""
 
     command: Command
     result: str | None
 
 
-class Cancelled(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Cancelled:
     command: Command
 
 
-class Candidate(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Candidate:
     """Starts a row of a table of scores; the readings that follow belong to it."""
 
     label: str
@@ -112,13 +127,15 @@ class Candidate(Struct, frozen=True):
     """The child that the row stands for, if it is one."""
 
 
-class PassedOver(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class PassedOver:
     """The row is out of the running, though no expression says so."""
 
     text: str = ""
 
 
-class Ranked(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Ranked:
     """Ends a table of scores."""
 
     order: list[int]
