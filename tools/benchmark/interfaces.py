@@ -195,7 +195,9 @@ def starting() -> Table:
 def _bt(*arguments: str, given: bytes = b"") -> bytes:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     command = [sys.executable, "-m", "bt", *arguments]
-    return subprocess.run(command, input=given, capture_output=True, check=True, env=environment).stdout
+    done = subprocess.run(command, input=given, capture_output=True, check=True, env=environment)
+    assert b"left out" not in done.stderr, done.stderr  # skipping ticks is quick
+    return done.stdout
 
 
 def _waited(*arguments: str) -> float:
