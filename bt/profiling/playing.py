@@ -106,7 +106,7 @@ class _Side:
         if not (seen := {name: own.pop(name) for name in tick.from_team}).items() <= self._seen[tree].items():
             self._seen[tree] = seen
             viewer.see(seen)
-        state.team, state.seen = self._team, viewer.view.for_tree(tree.inputs) if viewer.view else None
+        state.team, state.seen = self._team, viewer.view_for(tree.inputs)
         state.team.values.take_up(tick.team_found)
         state.forget()
         state.recall = state.often = (answer for _, _, answer in tick.asked)

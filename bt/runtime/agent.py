@@ -74,7 +74,7 @@ class Agent(AgentState):
         self._waiting = False
         """Restored while another held its claim. That one may be of the game left behind, and be about to go."""
         with self.team.lock:
-            self.team.show_view_to(self)
+            self.seen = self.team.view_for(tree.inputs)
             if saved:
                 lost, self._due = saving.restore(self, tree, saved, alone=self._alone)
                 self._member = self.team.enlist(self, self.id, restored=True)
@@ -235,7 +235,7 @@ class Agent(AgentState):
         self.team.declare(tree.team_variables, edited=True)
         self._recent.retire(old, self.next_tick)
         self.tree = tree
-        self.team.show_view_to(self)
+        self.seen = self.team.view_for(tree.inputs)
         self.__class__, self._behaviours = agent_class(tree), None
         transfer.install(self)
         lost.forgotten += [f"team {key}" for key in self.team.lost_to(tree.team_variables, old.team_variables)]

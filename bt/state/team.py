@@ -19,7 +19,7 @@ from bt.state.members import Member, Members
 from bt.state.memory import Memory, TeamMemory, with_new_entries
 from bt.state.saves import exact, pack, seal, unpack, unseal
 from bt.state.tables import Values
-from bt.state.team_view import TeamView
+from bt.state.team_view import Inputs, TeamView, TreeView
 from bt.state.tracked import Views
 
 _RESTORED = Type("any")
@@ -89,12 +89,12 @@ class Team:
             if self.view is None:
                 self.view = TeamView()
                 for agent in self.members.agents():
-                    self.show_view_to(agent)
+                    agent.seen = self.view_for(agent.tree.inputs)
             self.view.replace(view)
 
-    def show_view_to(self, agent: Any) -> None:
-        """For an agent that is new, or has a new tree."""
-        agent.seen = self.view and self.view.for_tree(agent.tree.inputs)
+    def view_for(self, inputs: Inputs) -> TreeView | None:
+        """What an agent with these inputs holds as `seen`; none before the first `see`."""
+        return self.view.for_tree(inputs) if self.view else None
 
     @property
     def blackboard(self) -> Memory:
