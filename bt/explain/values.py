@@ -67,7 +67,7 @@ def unfolded(term: Term, values: Values) -> list[str]:
             body, value = part.value.body, values[part]
             inside = verdict(body, values, value) if isinstance(value, bool) else equation(body, values, value)
             found[f"{part.text} is {inside}"] = None
-        elif part.op == "call" and part.value.function is BEST and part.args[0] in values:
+        elif part.calls(BEST) and part.args[0] in values:
             found[f"{part.text} {_choice(values[part.args[0]])}"] = None
     return list(found)
 

@@ -84,7 +84,7 @@ def _may_be_long(term: Term) -> bool:
 
 
 def is_near(term: Term) -> bool:
-    return term.op == "call" and term.value.function is NEAR
+    return term.calls(NEAR)
 
 
 def levels_built(term: Term) -> int:

@@ -27,7 +27,7 @@ def misread_expressions(definition: Definition) -> Iterator[Finding]:
                 yield from _range(term, node, define, timed=timed, direct=term in durations)
             elif term.op == "call" and term.value.function.name in _ORDERING:
                 ordered += _items(term.args[0], bindings)
-            elif term.op == "call" and term.value.function is BEST:
+            elif term.calls(BEST):
                 ordered.append(term.args[0].args[-1])
             elif term.op == "or" and term in durations and all(map(_number, term.args)):
                 first, last = term.args[0].text, term.args[-1].text

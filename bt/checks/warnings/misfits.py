@@ -17,7 +17,7 @@ from bt.language.values import Misfit, convert, convert_key
 def misfits(definition: Definition) -> Iterator[Finding]:
     terms = [(node, *pair) for node in definition.nodes for pair in terms_in(node)]
     # A tree that asks how long a list is may be ready for a variant's longer one.
-    measured = {term.args[0].text for _, term, _ in terms if _calls(term, "len")}
+    measured = {term.args[0].text for _, term, _ in terms if term.calls(BUILT_IN["len"])}
     for node, term, define in terms:
         found: Iterable[tuple[str, str]] = ()
         if term.op == "fit":
@@ -25,17 +25,13 @@ def misfits(definition: Definition) -> Iterator[Finding]:
                 yield Finding("never-fits", part.place, message, "", [node], define)
         elif term.op == "field":
             found = _absent_key(term, term.value, type_of(term.value))
-        elif _calls(term, "get"):
+        elif term.calls(BUILT_IN["get"]):
             found = _absent_key(term, term.args[1].fixed, term.args[1].type)
             if not define:  # which may be for several types of record
                 found = chain(found, _absent_field(term))
         elif term.op == "index" and term.args[0].text not in measured:
             found = _absent_position(term)
         yield from (Finding("never-fits", term.place, message, hint, [node], define) for message, hint in found)
-
-
-def _calls(term: Term, name: str) -> bool:
-    return term.op == "call" and term.value.function is BUILT_IN[name]
 
 
 def _absent_key(lookup: Term, key: Any, kind: Type) -> Iterator[tuple[str, str]]:

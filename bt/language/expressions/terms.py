@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bt.errors import Place
 from bt.language.declarations import Variable
 from bt.language.document import Wording
+from bt.language.expressions.functions import Function
 from bt.language.types import Type
 
 ARITHMETIC: dict[str, Callable[..., Any]] = {
@@ -67,6 +68,9 @@ class Term:
     def draws(self) -> bool:
         """Whether working it out may take numbers from the agent's stream."""
         return any(term.op == "call" and term.value.function.draws for term in self.walk())
+
+    def calls(self, function: Function) -> bool:
+        return self.op == "call" and self.value.function is function
 
     def walk(self) -> "Iterator[Term]":
         """This term and all inside it, with defines unfolded."""

@@ -78,7 +78,7 @@ class Claim(Modifier):
         for above in analysis.failing_with(node):
             if above is not node and above.kind.key == "pick" and above.kind.variables[0] in named:
                 terms = [term for _, whole in above.kind.terms for term in whole.walk()]
-                if not above.part(Claim) and not any(one.op == "call" and one.value.function is FREE for one in terms):
+                if not above.part(Claim) and not any(one.calls(FREE) for one in terms):
                     message = "if another holds the picked item this fails, even though other items are free"
                     hint = f"move 'claim' up beside 'pick' (line {above.place.line}), which then passes over held items"
                     yield Problem(node.written.keys[self.key].place, message, hint, "late-claim")
